@@ -1,0 +1,24 @@
+/**
+ * A problem that only a person can remove: bad input, a bad token, a missing permission.
+ * The message names the cause and the next step, and is shown without a stack trace.
+ */
+export class TogreenError extends Error {
+  override readonly name: string = 'TogreenError';
+}
+
+/** A problem that time removes: a dropped connection, a 502, a rate limit. */
+export class PassingError extends Error {
+  override readonly name: string = 'PassingError';
+
+  /** @param retryAt when the other side said to come back, in epoch milliseconds */
+  constructor(
+    message: string,
+    readonly retryAt?: number,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
