@@ -32,6 +32,8 @@ export interface Waits {
   agent: number;
   /** The time limit of one `setup` or `verify` command. */
   verify: number;
+  /** The gap between two writes, which GitHub asks for. */
+  write: number;
 }
 
 /** A run's settings with every default filled in. They enter workflow history, so they hold no secret. */
@@ -90,6 +92,7 @@ export const DEFAULT_SETTINGS: Settings = {
     approval: 24 * HOUR,
     agent: 20 * MINUTE,
     verify: 30 * MINUTE,
+    write: SECOND,
   },
   agent: 'auto',
   sandbox: 'auto',
