@@ -1,0 +1,13 @@
+const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const PART = /(\d+(?:\.\d+)?) ?(ms|s|m|h|d) ?/g;
+
+/** `500ms`, `30s`, `1h30m` or `2d` in milliseconds. A bare number other than 0 is ambiguous, so null. */
+export function parseDuration(text: string): number | null {
+  const written = text.trim().toLowerCase();
+  if (written === '0') return 0;
+  if (written === '' || written.replace(PART, '') !== '') return null;
+  const parts = [...written.matchAll(PART)].map(
+    ([, amount, unit]) => Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS],
+  );
+  return Math.round(parts.reduce((sum, part) => sum + part, 0));
+}

@@ -1,0 +1,92 @@
+import { TogreenError } from '../core/errors.js';
+import type { PullRef, RepoRef } from '../core/pull-ref.js';
+import { type Clone, currentBranch, type Remote, remotesOf } from './clone.js';
+import { endpointOf, isLoopback } from './github.js';
+
+/** A branch stands for its open pull request, which only GitHub can name. */
+export type Reference = { pull: PullRef } | { repo: RepoRef; branch: string };
+
+const NUMBER = /^#?(\d+)$/;
+const SHORT = /^([^/\s]+)\/([^/#\s]+)#(\d+)$/;
+const PULL_PATH = /^\/([^/]+)\/([^/]+)\/pulls?\/(\d+)(?:\.diff|\.patch)?(?:\/|$)/i;
+const LARGEST_NUMBER = 2 ** 31 - 1;
+const HOW = 'Name the pull request by its URL or as owner/repo#12.';
+
+export async function resolveReference(text: string | undefined, clone: Clone): Promise<Reference> {
+  const { host } = endpointOf(clone.env);
+  if (text === undefined) return branchReference(clone, host);
+
+  const written = text.trim();
+  const [, bare] = NUMBER.exec(written) ?? [];
+  if (bare) return pullIn(baseRepo(await remotesOf(clone), host), bare);
+
+  const [, owner, repo, number] = SHORT.exec(written) ?? [];
+  if (owner && repo && number) return pullIn(safeRepo({ host, owner, repo }), number);
+
+  return urlReference(written, host);
+}
+
+function urlReference(text: string, host: string): Reference {
+  const spelled = /^https?:\/\//i.test(text) ? text : `https://${text}`;
+  const url = URL.canParse(spelled) ? new URL(spelled) : null;
+  const [, owner, repo, number] = PULL_PATH.exec(url?.pathname ?? '') ?? [];
+  if (!url || !owner || !repo || !number) {
+    const shown = text.replace(/\/\/[^/]*@/, '//');
+    throw new TogreenError(
+      `"${shown}" is not a pull request. Give its URL, owner/repo#12, or 12 in a clone.`,
+    );
+  }
+  if (!isServedBy(url.host, host)) throw otherHost('That pull request', url.host, host);
+  return pullIn(safeRepo({ host, owner, repo }), number);
+}
+
+async function branchReference(clone: Clone, host: string): Promise<Reference> {
+  const [remotes, branch] = await Promise.all([remotesOf(clone), currentBranch(clone)]);
+  const tracked = remotes?.filter(
+    (remote) => remote.name === branch?.remote && isServedBy(remote.host, host),
+  );
+  const repo = baseRepo(tracked?.length ? tracked : remotes, host);
+  if (!branch) throw new TogreenError(`HEAD is detached, so there is no current branch. ${HOW}`);
+
+  // `gh pr checkout` records a pull request's own ref as the upstream when it cannot track its branch.
+  const [, number] = /^refs\/pull\/(\d+)\/head$/.exec(branch.upstream ?? '') ?? [];
+  if (number) return pullIn(repo, number);
+  return { repo, branch: branch.pushedAs };
+}
+
+/** As in the GitHub CLI: the chosen default, then the repository that a fork was made from, then origin. */
+function baseRepo(remotes: Remote[] | null, host: string): RepoRef {
+  if (!remotes) throw new TogreenError(`This folder is not in a git clone. ${HOW}`);
+  const rank = ({ isDefault, name }: Remote): number =>
+    isDefault ? 3 : ['origin', 'upstream'].indexOf(name) + 1;
+  const ranked = remotes.toSorted((a, b) => rank(b) - rank(a));
+  const remote = ranked.find((candidate) => isServedBy(candidate.host, host));
+  if (remote) return safeRepo({ host, owner: remote.owner, repo: remote.repo });
+  if (ranked[0]) throw otherHost(`The remote "${ranked[0].name}"`, ranked[0].host, host);
+  throw new TogreenError(`This clone has no remote on ${host}. ${HOW}`);
+}
+
+/** A stand-in on loopback answers for any host. Ports are ignored, since ssh and the API differ in theirs. */
+function isServedBy(named: string, host: string): boolean {
+  const bare = (name: string): string => name.replace(/^(www|ssh)\./, '').replace(/:\d+$/, '');
+  return isLoopback(host) || bare(named) === bare(host);
+}
+
+function otherHost(subject: string, named: string, host: string): TogreenError {
+  return new TogreenError(
+    `${subject} is on ${named}, but togreen talks to ${host}. Set GITHUB_API_URL to the API of ${named}.`,
+  );
+}
+
+/** Owner and repository become parts of URLs, folder names and workflow ids. */
+function safeRepo(ref: RepoRef): RepoRef {
+  const isSafe = /^\w[\w-]{0,99}$/.test(ref.owner) && /^(?!\.\.?$)[\w.-]{1,100}$/.test(ref.repo);
+  if (isSafe) return ref;
+  throw new TogreenError(`"${ref.owner}/${ref.repo}" is not the name of a GitHub repository. ${HOW}`);
+}
+
+function pullIn(repo: RepoRef, digits: string): Reference {
+  const number = Number(digits);
+  if (number >= 1 && number <= LARGEST_NUMBER) return { pull: { ...repo, number } };
+  throw new TogreenError(`${digits} is not the number of a pull request. ${HOW}`);
+}

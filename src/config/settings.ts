@@ -1,0 +1,101 @@
+import { readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { parse } from 'yaml';
+import type { z } from 'zod';
+import { messageOf, TogreenError } from '../core/errors.js';
+import { DEFAULT_SETTINGS, type Settings } from '../core/settings.js';
+import type { Env } from './env.js';
+import { expandTilde, homeOf } from './home.js';
+import { type Layer, operatorSchema, repositorySchema } from './schema.js';
+
+export { starterConfig } from './starter.js';
+
+export interface ConfigFile {
+  /** How messages refer to the file. */
+  name: string;
+  text: string;
+}
+
+export interface SettingSources {
+  operator: ConfigFile | null;
+  repository: ConfigFile | null;
+  /** In the shape of a file: `{ maxRounds: 5, wait: { poll: '10s' } }`. */
+  flags: Record<string, unknown>;
+}
+
+/** The first that exists counts. */
+export const REPOSITORY_CONFIG_PATHS = ['.github/togreen.yml', '.github/togreen.yaml'] as const;
+
+const OPERATOR_CONFIG_NAMES = ['config.yml', 'config.yaml'];
+
+/** Flags beat the repository's file, which beats the operator's. */
+export function resolveSettings({ operator, repository, flags }: SettingSources): Settings {
+  const layers = [
+    readLayer(operator, operatorSchema),
+    readLayer(repository, repositorySchema),
+    validate('Options', flags, operatorSchema),
+  ];
+  return layers.reduce(overlay, structuredClone(DEFAULT_SETTINGS));
+}
+
+export async function readOperatorConfig(env: Env): Promise<ConfigFile | null> {
+  for (const name of OPERATOR_CONFIG_NAMES.map((base) => join(homeOf(env).configDir, base))) {
+    try {
+      return { name, text: decode(await readFile(name)) };
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') continue;
+      throw new TogreenError(`Cannot read ${name} (${messageOf(error)}). Make it a file that you can read.`);
+    }
+  }
+  return null;
+}
+
+/** The operator's `temporalBinary`, as an absolute path. */
+export async function configuredTemporalBinary(env: Env): Promise<string | null> {
+  const { temporalBinary } = readLayer(await readOperatorConfig(env), operatorSchema);
+  return temporalBinary ? resolve(homeOf(env).configDir, expandTilde(temporalBinary, env)) : null;
+}
+
+function overlay(settings: Settings, layer: Layer): Settings {
+  const chosen = Object.entries(layer).filter(([key]) => key in settings);
+  return {
+    ...settings,
+    ...Object.fromEntries(chosen),
+    budget: { ...settings.budget, ...layer.budget },
+    wait: { ...settings.wait, ...layer.wait },
+  };
+}
+
+function readLayer(file: ConfigFile | null, schema: z.ZodType<Layer>): Layer {
+  return file ? validate(file.name, parseYaml(file) ?? {}, schema) : {};
+}
+
+function parseYaml({ name, text }: ConfigFile): unknown {
+  try {
+    // Scalars stay text, so that the command `true` and the argument `1.10` arrive as written.
+    return parse(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), {
+      schema: 'failsafe',
+      customTags: ['null'],
+      logLevel: 'error',
+    });
+  } catch (error) {
+    const [problem = ''] = messageOf(error).split(/:?\n/);
+    throw new TogreenError(`${name} is not valid YAML: ${problem}. Correct it and try again.`);
+  }
+}
+
+function validate(source: string, input: unknown, schema: z.ZodType<Layer>): Layer {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message }) => {
+    const key = path.filter((part) => typeof part === 'string').join('.');
+    return [source, key, message].filter(Boolean).join(': ');
+  });
+  throw new TogreenError(problems.join('\n'));
+}
+
+/** Some editors save UTF-16, and mark it. */
+function decode(bytes: Buffer): string {
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
+  return new TextDecoder(encoding).decode(bytes);
+}
