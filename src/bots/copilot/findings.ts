@@ -1,0 +1,103 @@
+import type { Facts, Review, Thread, ThreadComment } from '../../core/facts.js';
+import type { HiddenRemark, Remark } from '../../core/review-bot.js';
+import type { Severity } from '../../core/settings.js';
+import { before, itemsOf, maskCode } from '../shared/markdown.js';
+import type { Section } from '../shared/outline.js';
+import {
+  countIn,
+  NOWHERE,
+  placeOf,
+  postedIn,
+  remarkOf,
+  shortfall,
+  unread,
+  type Entry,
+} from '../shared/remarks.js';
+import { readSections, type Layout } from '../shared/sections.js';
+import { account } from './identity.js';
+import { decidingReview, refusalIn } from './progress.js';
+
+const FLAT_ENTRY = /^\*\*(?<path>[^*\n]{1,500}):(?<from>\d{1,9})(?:-(?<to>\d{1,9}))?\*\* *$/gm;
+const FLAT_LIST_END = /^- \*\*Files reviewed:/m;
+const NESTED_PLACE = /^`(?<path>[^`\n]{1,500}?)(?::(?<from>\d{1,9})(?:-(?<to>\d{1,9}))?)?` *(?:\n|$)/;
+const ICON = /alt="(High|Medium|Low) severity"/;
+const NITPICK = /^\[nitpick\]/;
+const KNOWN_OPENING =
+  /<!-- ccr-overview|^#+ (?:pull request overview|copilot review overview|🟢|🟡|🔵)|^Copilot reviewed \d/im;
+const THREADS_DECLARED = /(?:and generated|\*\*Comments generated:\*\*) (\d+)/;
+
+function severityIn(markup: string): Severity | null {
+  return (ICON.exec(markup)?.[1]?.toLowerCase() as Severity | undefined) ?? null;
+}
+
+function remark(text: string, severity: Severity | null): Remark {
+  return remarkOf(text, severity ?? (NITPICK.test(text) ? 'nit' : null));
+}
+
+/** Layouts A to C: a bold place, a bullet, and perhaps an excerpt of the existing code. */
+function flatEntries({ ownText }: Section): Entry[] {
+  return itemsOf(before(ownText, FLAT_LIST_END), FLAT_ENTRY)
+    .map(({ groups, text }) => ({ groups, text: text.trim().replace(/^[*-] /, '') }))
+    .filter(({ text }) => text !== '')
+    .map(({ groups, text }) => ({ ...placeOf(groups), ...remark(text, null) }));
+}
+
+/** Layouts D and E: a collapsed block for each finding. */
+function nestedEntry({ summary, label, text }: Section): Entry {
+  const content = text.trim();
+  const place = NESTED_PLACE.exec(content);
+  return {
+    ...(place?.groups ? placeOf(place.groups) : NOWHERE),
+    ...remark(`${label}\n\n${content.slice(place?.[0].length)}`, severityIn(summary)),
+  };
+}
+
+const LAYOUT: Layout = {
+  prose:
+    /^\W*(?:review details|what changed|show a summary|(?:pull request )?overview|file summaries|files? (?:not )?reviewed|reviewed changes|tips?\b|(?:\d+ )?resolved since)/i,
+  strayEntry: /^\*\*[^*\n]{1,500}:\d+\*\* *\n\* |^In code that hasn['’]t changed/m,
+  lists: [
+    {
+      label: /suppressed|low confidence|previously missed/i,
+      owns: () => true,
+      read: (section) => [...flatEntries(section), ...section.children.map(nestedEntry)],
+    },
+    {
+      label: /^(?:open \(\d+\)|\d+ open (?:finding|issue)s?)$/i,
+      read: ({ ownText }) => (ownText.match(/#discussion_r\d/g) ?? []).map(() => null),
+    },
+  ],
+};
+
+function entriesOf({ body, commit }: Review, facts: Facts): Entry[] {
+  if (body.trim() === '' || refusalIn(body)) return [];
+  const entries = readSections(body, LAYOUT);
+  const prose = maskCode(body);
+  const threads = account.threadCount(facts, commit);
+  const declared = Math.max(countIn(prose, THREADS_DECLARED), prose.match(/\d\) · New/g)?.length ?? 0);
+  if (entries.length + threads + declared > 0) return [...entries, ...shortfall(body, declared, threads)];
+  if (!KNOWN_OPENING.test(prose)) return [unread(body, 'togreen does not know the layout of this review.')];
+  if (/^### 🟡/m.test(prose) && account.threads(facts).length === 0) {
+    return [unread(body, 'The review recommends changes, but togreen found none in it.')];
+  }
+  return [];
+}
+
+export function hidden(facts: Facts): HiddenRemark[] {
+  const deciding = decidingReview(facts);
+  return account
+    .reviews(facts)
+    .filter(({ state }) => state !== 'PENDING')
+    .flatMap((review) => postedIn(entriesOf(review, facts), review, review === deciding));
+}
+
+/** An inline comment has no severity of its own. Its review links to it, after an icon. */
+function severityFromOverview({ id, reviewId }: ThreadComment, facts: Facts): Severity | null {
+  const overview = facts.reviews.find((review) => review.id === reviewId)?.body ?? '';
+  const link = overview.indexOf(`#discussion_r${id})`);
+  return link === -1 ? null : severityIn(overview.slice(overview.lastIndexOf('\n', link) + 1, link));
+}
+
+export function inline({ comments: [first] }: Thread, facts: Facts): Remark {
+  return remark(first.body, severityFromOverview(first, facts));
+}
