@@ -55,6 +55,10 @@ export interface AgentContext {
   /** Reads a file as it was in a commit. Null when either is gone. */
   readAt(commit: string, path: string): Promise<Buffer | null>;
   sandbox: SandboxPolicy;
+  /** Folders that an agent must not read, apart from the worktree: togreen's home. */
+  hide: string[];
+  /** Variables that a custom agent may see, such as the key to its model. */
+  passEnv?: string[];
   timeoutMs: number;
   budgetLeftUsd: number;
   signal: AbortSignal;
@@ -77,4 +81,9 @@ export type AgentResult<Name extends TaskName> = {
 export interface Agent {
   name: string;
   run<Name extends TaskName>(task: Task<Name>, context: AgentContext): Promise<AgentResult<Name>>;
+}
+
+/** The other tasks only read. */
+export function editsFiles({ task }: Task): boolean {
+  return task !== 'assess' && task !== 'sweep';
 }

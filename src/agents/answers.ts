@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { CLASSIFICATIONS } from '../core/finding.js';
+import type { Agent, AgentContext, AgentResult, Answer, Task, TaskName } from './agent.js';
+
+/** Answers end up in workflow history and in comments, so no field may be of any size. */
+const LONGEST_TEXT = 4000;
+const LONGEST_LIST = 20;
+
+const text = z
+  .string()
+  .trim()
+  .min(1)
+  .transform((value) => (value.length > LONGEST_TEXT ? `${value.slice(0, LONGEST_TEXT)}…` : value));
+const list = z.array(text).transform((items) => items.slice(0, LONGEST_LIST));
+const id = z.union([z.string(), z.number().transform(String)]);
+
+/** A null, empty or malformed optional field is no reason to pay for another attempt. */
+function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+  return schema.optional().catch(undefined);
+}
+
+const assessment = z.object({
+  id,
+  classification: z.enum(CLASSIFICATIONS),
+  reason: text,
+  approach: lenient(text),
+  nature: lenient(z.enum(['bug', 'security', 'other'])),
+  duplicateOf: lenient(id),
+  requirement: lenient(text),
+  questions: lenient(list),
+  files: lenient(list),
+});
+const fix = z.object({ id, outcome: z.enum(['fixed', 'partial', 'failed']), summary: text });
+const summary = z.object({ summary: text });
+
+const ANSWERS: { [Name in TaskName]: z.ZodType<Answer<Name>> } = {
+  assess: z.object({ findings: z.array(assessment) }),
+  fix: z.object({ findings: z.array(fix) }),
+  fix_ci: summary,
+  resolve_conflicts: summary,
+  sweep: summary,
+};
+
+/** What came of a call, before anyone has looked at the reply. */
+export type Attempt =
+  { kind: 'replied'; reply: unknown; costUsd: number } | Exclude<AgentResult<TaskName>, { kind: 'answered' }>;
+
+/** An agent whose replies count only if they are valid, and about exactly the findings that were given. */
+export function checkedAgent(
+  name: string,
+  attempt: (task: Task, context: AgentContext) => Promise<Attempt>,
+): Agent {
+  return {
+    name,
+    async run(task, context) {
+      const outcome = await attempt(task as Task, context);
+      return outcome.kind === 'replied' ? judge(task, outcome.reply, outcome.costUsd) : outcome;
+    },
+  };
+}
+
+function judge<Name extends TaskName>(task: Task<Name>, reply: unknown, costUsd: number): AgentResult<Name> {
+  const schema: z.ZodType<Answer<Name>> = ANSWERS[task.task];
+  const parsed = schema.safeParse(reply);
+  if (!parsed.success) {
+    const problems = parsed.error.issues
+      .slice(0, 3)
+      .map(({ path, message }) => `${path.join('.') || 'the answer'}: ${message}`);
+    return { kind: 'failed', reason: `The agent's answer is not valid (${problems.join('; ')}).`, costUsd };
+  }
+  const [asked, answered] = [idsIn(task as Task), idsIn(parsed.data)];
+  if (asked === answered) return { kind: 'answered', answer: parsed.data, costUsd };
+  const reason = `The agent answered for the wrong findings: [${excerpt(answered)}] instead of [${asked}].`;
+  return { kind: 'failed', reason, costUsd };
+}
+
+function idsIn(message: Task | Answer<TaskName>): string {
+  const ids = 'findings' in message ? message.findings.map((finding) => finding.id) : [];
+  return ids.sort().join(', ');
+}
+
+/** Undefined for text that is not JSON. */
+export function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The JSON object that ends a text, ignoring log lines or prose before it and a code fence around it. */
+export function findJsonObject(output: string): unknown {
+  const upToEnd = output.slice(0, output.lastIndexOf('}') + 1);
+  const lineStarts = [...upToEnd.matchAll(/^\{/gm)].map(({ index }) => index).slice(-LONGEST_LIST);
+  for (const start of [upToEnd.indexOf('{'), ...lineStarts]) {
+    const value = parseJson(upToEnd.slice(start));
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
+/** The end of some output on one line, to quote in a reason. */
+export function excerpt(output: string): string {
+  const line = output.trim().slice(-2000).replace(/\s+/g, ' ');
+  return line.length > 400 ? `…${line.slice(-400)}` : line;
+}

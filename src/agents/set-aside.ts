@@ -1,0 +1,72 @@
+import { randomBytes } from 'node:crypto';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { kindOf, pathInWorktree } from './worktree-path.js';
+
+/** Files with which a repository can make a coding agent run commands or follow orders. */
+const AGENT_CONFIGURATION = [
+  '.agents',
+  '.claude',
+  '.codex',
+  '.env',
+  '.gemini',
+  '.mcp.json',
+  '.github/agents',
+  '.github/copilot',
+  '.github/extensions',
+  '.github/hooks',
+  '.github/lsp.json',
+  '.github/mcp.json',
+  '.github/skills',
+  '.vscode/mcp.json',
+];
+
+export interface SetAside {
+  /** Relative to the worktree. */
+  folder: string;
+  paths: string[];
+}
+
+/**
+ * Runs `work` while the repository's agent configuration lies where no agent loads it.
+ * It stays within the worktree, so that a finding about one of these files can still be judged and fixed.
+ * Configuration that holds one of the files in `keep` stays in place.
+ */
+export async function withConfigurationAside<Result>(
+  worktree: string,
+  keep: string[],
+  work: (aside: SetAside) => Promise<Result>,
+): Promise<Result> {
+  const folder = `.togreen-aside-${randomBytes(4).toString('hex')}`;
+  const paths: string[] = [];
+  try {
+    for (const path of configurationIn(worktree)) {
+      if (keep.some((kept) => `${kept}/`.startsWith(`${path}/`))) continue;
+      await mkdir(dirname(join(worktree, folder, path)), { recursive: true });
+      await rename(join(worktree, path), join(worktree, folder, path));
+      paths.push(path);
+    }
+    return await work({ folder, paths });
+  } finally {
+    for (const path of paths) await putBack(worktree, folder, path);
+    await rm(join(worktree, folder), { recursive: true, force: true });
+  }
+}
+
+function configurationIn(worktree: string): Set<string> {
+  // A folder that is a link is moved as a link, and never entered.
+  const paths = AGENT_CONFIGURATION.map((path) =>
+    kindOf(join(worktree, dirname(path))) === 'other' && path.includes('/') ? dirname(path) : path,
+  );
+  return new Set(paths.filter((path) => kindOf(join(worktree, path)) !== 'missing'));
+}
+
+/** The agent may have deleted either end, or put a link in its way. What is lost shows in the diff. */
+async function putBack(worktree: string, folder: string, path: string): Promise<void> {
+  const parent = join(worktree, dirname(path));
+  if (kindOf(parent) === 'missing') await mkdir(parent);
+  const [from, to] = [pathInWorktree(worktree, `${folder}/${path}`), pathInWorktree(worktree, path)];
+  if (from === null || to === null || kindOf(from) === 'missing') return;
+  await rm(to, { recursive: true, force: true });
+  await rename(from, to);
+}
