@@ -32,7 +32,8 @@ export async function locate(finding: TaskFinding, context: AgentContext): Promi
     return refuse('The lines that it names are not in the file.');
   }
   const now = linesOf(await readFile(file));
-  return compare(file, before, now, { ...flagged, lines: linesOf(Buffer.from(suggestion)) });
+  const lines = suggestion === '' ? [] : linesOf(Buffer.from(`${suggestion}\n`));
+  return compare(file, before, now, { ...flagged, lines });
 }
 
 function compare(file: string, before: string[], now: string[], edit: Edit): Located {
