@@ -1,0 +1,73 @@
+// Compiles src to dist and bundles the workflows. Types are checked by `npm run typecheck`, not here.
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { chmod, mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { join, relative } from 'node:path';
+import lockfile from 'proper-lockfile';
+import { readJson, root, run } from './project.mjs';
+
+const dist = join(root, 'dist');
+const cache = join(root, '.cache');
+
+await mkdir(cache, { recursive: true });
+const release = await lockfile.lock(cache, {
+  lockfilePath: join(cache, 'build.lock'),
+  stale: 60_000,
+  retries: { retries: 1200, factor: 1, minTimeout: 250 },
+});
+try {
+  const id = await hashOfInputs();
+  if (!existsSync(join(dist, 'build.json')) || readJson('dist', 'build.json').id !== id) await build(id);
+} finally {
+  await release();
+}
+
+async function hashOfInputs() {
+  const entries = await readdir(join(root, 'src'), { recursive: true, withFileTypes: true });
+  const sources = entries
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(root, join(entry.parentPath, entry.name)));
+  const hash = createHash('sha256');
+  for (const path of [
+    ...sources.sort(),
+    'package.json',
+    'package-lock.json',
+    'tsconfig.json',
+    'scripts/build.mjs',
+  ]) {
+    hash.update(`${path}\0`).update(await readFile(join(root, path)));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+/** Builds beside dist and then swaps, so that a failed build leaves the last good one in place. */
+async function build(id) {
+  const staging = await mkdtemp(join(cache, 'build-'));
+  const next = join(staging, 'next');
+  try {
+    const [, bundle] = await Promise.all([compile(next), bundleWorkflows()]);
+    await writeFile(join(next, 'workflow-bundle.js'), bundle);
+    await writeFile(join(next, 'build.json'), `${JSON.stringify({ id })}\n`);
+    await chmod(join(next, relative('dist', readJson('package.json').bin.togreen)), 0o755);
+    if (existsSync(dist)) await rename(dist, join(staging, 'previous'));
+    await rename(next, dist);
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+  }
+}
+
+async function compile(outDir) {
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  if ((await run(process.execPath, [tsc, '--noCheck', '--outDir', outDir])) !== 0)
+    throw new Error('tsc failed.');
+}
+
+async function bundleWorkflows() {
+  const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
+  const { code } = await bundleWorkflowCode({
+    workflowsPath: join(root, 'src/workflows/index.ts'),
+    logger: new DefaultLogger('WARN'),
+  });
+  return code;
+}

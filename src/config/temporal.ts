@@ -1,0 +1,47 @@
+import type { ClientConnectConfig } from '@temporalio/envconfig';
+import { messageOf, TogreenError } from '../core/errors.js';
+import { type Env, variable } from './env.js';
+
+export interface TemporalTarget {
+  address: string;
+  namespace: string;
+  /** For the client and the worker alike: the address, TLS, the API key and metadata. */
+  connectionOptions: ClientConnectConfig['connectionOptions'];
+}
+
+/** The server that `TEMPORAL_ADDRESS` and Temporal's other variables name, or null for the embedded one. */
+export async function namedTemporal(env: Env): Promise<TemporalTarget | null> {
+  const address = variable(env, 'TEMPORAL_ADDRESS');
+  if (address === undefined) return null;
+  if (!/^([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?$/i.test(address)) {
+    throw new TogreenError('TEMPORAL_ADDRESS is not a host and a port. Write it like localhost:7233.');
+  }
+  const { loadClientConnectConfig } = await import('@temporalio/envconfig');
+  const overrideEnvVars = Object.fromEntries(
+    Object.keys(env).flatMap((name): [string, string][] => {
+      const value = variable(env, name);
+      return name.startsWith('TEMPORAL_') && value !== undefined ? [[name, value]] : [];
+    }),
+  );
+  try {
+    const { namespace = 'default', connectionOptions } = loadClientConnectConfig({ overrideEnvVars });
+    return { address, namespace, connectionOptions };
+  } catch (error) {
+    throw new TogreenError(
+      `Temporal's settings are not valid (${messageOf(error)}). Check the TEMPORAL_ variables.`,
+    );
+  }
+}
+
+export function unreachable({ address }: TemporalTarget, cause: unknown): TogreenError {
+  return new TogreenError(
+    `Cannot connect to Temporal at ${address} (${messageOf(cause)}). Check that it runs, and TEMPORAL_TLS and ` +
+      'TEMPORAL_API_KEY if it needs them; or unset TEMPORAL_ADDRESS to use the embedded service.',
+  );
+}
+
+export function unknownNamespace({ address, namespace }: TemporalTarget): TogreenError {
+  return new TogreenError(
+    `Temporal at ${address} has no namespace "${namespace}". Create it, or set TEMPORAL_NAMESPACE to one that exists.`,
+  );
+}

@@ -1,0 +1,37 @@
+// What only a cold start needs (YAML, zod, execa) is imported late, to keep it off every other command.
+import { join } from 'node:path';
+import type { Env } from '../config/env.js';
+import { homeOf } from '../config/home.js';
+import { TogreenError } from '../core/errors.js';
+import { isExecutable, onPath } from './program.js';
+import type { OnProgress } from './progress.js';
+
+/** The `temporal` program from the setting, PATH or togreen's cache. Installs nothing. */
+export async function lookUpTemporalBinary(env: Env): Promise<string | null> {
+  const { configuredTemporalBinary } = await import('../config/settings.js');
+  const configured = await configuredTemporalBinary(env);
+  if (configured !== null && !isExecutable(configured)) {
+    throw new TogreenError(
+      `temporalBinary names ${configured}, which is not a program. Correct it in config.yml, or remove it.`,
+    );
+  }
+  return (
+    configured ?? onPath('temporal', env) ?? (isExecutable(cachedBinary(env)) ? cachedBinary(env) : null)
+  );
+}
+
+/** The `temporal` program, installed into togreen's cache if this machine has none. */
+export async function findTemporalBinary(
+  env: Env,
+  onProgress: OnProgress = () => undefined,
+): Promise<string> {
+  const found = await lookUpTemporalBinary(env);
+  if (found !== null) return found;
+  const { installTemporal } = await import('./install.js');
+  await installTemporal(cachedBinary(env), env, onProgress);
+  return cachedBinary(env);
+}
+
+function cachedBinary(env: Env): string {
+  return join(homeOf(env).cacheDir, 'bin', 'temporal');
+}

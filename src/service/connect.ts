@@ -1,0 +1,93 @@
+import { existsSync } from 'node:fs';
+import { Client, Connection, isGrpcServiceError } from '@temporalio/client';
+import { buildId, builtFile } from '../config/build.js';
+import { type Env, variable } from '../config/env.js';
+import { homeOf } from '../config/home.js';
+import { namedTemporal, type TemporalTarget, unknownNamespace, unreachable } from '../config/temporal.js';
+import { messageOf, TogreenError } from '../core/errors.js';
+import { connectionOptionsOf, NAMESPACE, uiOf } from './address.js';
+import { ensureService } from './embedded.js';
+import type { OnProgress } from './progress.js';
+import { databaseOf } from './server.js';
+import type { WorkerProgram } from './worker.js';
+
+const CONNECT_LIMIT_MS = 5000;
+const GRPC_NOT_FOUND = 5;
+
+export interface ConnectOptions {
+  /**
+   * Whether to create the embedded service in a home that never had one. If false, such a home yields
+   * null: it has no runs. A service that has a database is revived either way.
+   */
+  start: boolean;
+  /** Whether the embedded service must have a worker for this GitHub host. Queries and updates need one. */
+  worker: boolean;
+  onProgress?: OnProgress;
+  /** The worker to run in place of this package's own. */
+  program?: WorkerProgram;
+}
+
+export interface Temporal {
+  client: Client;
+  /** The run's page in the Temporal UI, or null if the UI's address is not known. */
+  uiUrl(workflowId: string): string | null;
+  close(): Promise<void>;
+}
+
+export async function connectTemporal(env: Env, options: ConnectOptions): Promise<Temporal | null> {
+  const target = await namedTemporal(env);
+  if (target) return temporalOn(await connectToNamed(target), target.namespace, uiOfNamed(target, env));
+
+  const home = homeOf(env);
+  if (!options.start && !existsSync(databaseOf(home))) return null;
+  const program = options.worker
+    ? (options.program ?? { main: builtFile('worker/main.js'), build: buildId() })
+    : null;
+  const server = await ensureService(env, program, options.onProgress ?? (() => undefined));
+  const connection = await Connection.connect(connectionOptionsOf(server)).catch((error: unknown) => {
+    throw new TogreenError(
+      `The embedded Temporal does not answer (${messageOf(error)}). Run \`togreen down\` and try again; ` +
+        `its log is in ${home.logDir}.`,
+    );
+  });
+  return temporalOn(connection, NAMESPACE, uiOf(server));
+}
+
+async function connectToNamed(target: TemporalTarget): Promise<Connection> {
+  const connection = await Connection.connect({
+    ...target.connectionOptions,
+    connectTimeout: CONNECT_LIMIT_MS,
+  }).catch((error: unknown) => {
+    throw unreachable(target, error);
+  });
+  if (await hasNamespace(connection, target.namespace)) return connection;
+  await connection.close();
+  throw unknownNamespace(target);
+}
+
+async function hasNamespace(connection: Connection, namespace: string): Promise<boolean> {
+  try {
+    await connection.workflowService.describeNamespace({ namespace });
+    return true;
+  } catch (error) {
+    // A key may be allowed to run workflows in a namespace that it cannot describe.
+    return !isGrpcServiceError(error) || error.code.valueOf() !== GRPC_NOT_FOUND;
+  }
+}
+
+function uiOfNamed({ address }: TemporalTarget, env: Env): string | null {
+  const isCloud = /\.(tmprl\.cloud|api\.temporal\.io)(:\d+)?$/.test(address);
+  return (
+    variable(env, 'TOGREEN_TEMPORAL_UI')?.replace(/\/+$/, '') ??
+    (isCloud ? 'https://cloud.temporal.io' : null)
+  );
+}
+
+function temporalOn(connection: Connection, namespace: string, ui: string | null): Temporal {
+  return {
+    client: new Client({ connection, namespace }),
+    uiUrl: (workflowId) =>
+      ui && `${ui}/namespaces/${encodeURIComponent(namespace)}/workflows/${encodeURIComponent(workflowId)}`,
+    close: () => connection.close(),
+  };
+}

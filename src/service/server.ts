@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Connection } from '@temporalio/client';
+import { msToTs } from '@temporalio/common';
+import type { Env } from '../config/env.js';
+import { type Home, homeOf } from '../config/home.js';
+import { connectionOptionsOf, NAMESPACE } from './address.js';
+import { findTemporalBinary } from './binary.js';
+import { type Launch, launch, START_LIMIT_MS } from './daemon.js';
+import { choosePorts, isListening, LOOPBACK, type Ports } from './ports.js';
+import { isAlive, stop } from './process.js';
+import type { OnProgress } from './progress.js';
+import { readState, recordServer, type ServerRecord } from './state.js';
+
+/** Temporal's default forgets a finished run after a day. */
+const RETENTION = '365 days';
+const ATTEMPTS = 2;
+const POLL_MS = 40;
+
+export function databaseOf(home: Home): string {
+  return join(home.dataDir, 'temporal.db');
+}
+
+/** Starts the server unless it runs. The caller holds the service lock. */
+export async function reviveServer(env: Env, onProgress: OnProgress): Promise<ServerRecord> {
+  const home = homeOf(env);
+  const { server: previous, workers } = await readState(home);
+  if (previous?.isReady && (await isAlive(previous))) return previous;
+  // The command that launched it may have been interrupted while it waited.
+  if (previous && (await becomesReady(previous))) return markReady(home, previous);
+  await stop(previous);
+
+  const binary = await findTemporalBinary(env, onProgress);
+  onProgress('Starting Temporal…');
+  for (let attempt = 1; ; attempt++) {
+    const ports = await choosePorts(previous);
+    if (ports.port !== previous?.port)
+      await Promise.all(Object.values(workers).map((worker) => stop(worker)));
+    const daemon = await launch(home, serverLaunch(binary, ports, env));
+    daemon.release();
+    const server = { ...daemon.id, ...ports, isReady: false };
+    await recordServer(home, server);
+    if (await becomesReady(server)) return markReady(home, server);
+    // An early exit gets a second try: another program can take a port between our choice and its use.
+    const hasHung = await stop(server);
+    if (hasHung || attempt === ATTEMPTS) throw daemon.failure();
+  }
+}
+
+function serverLaunch(binary: string, { port, uiPort }: Ports, env: Env): Launch {
+  return {
+    title: 'Temporal',
+    program: binary,
+    args: [
+      ['server', 'start-dev'],
+      ['--ip', LOOPBACK],
+      ['--port', String(port)],
+      ['--ui-port', String(uiPort)],
+      ['--db-filename', databaseOf(homeOf(env))],
+      ['--sqlite-pragma', 'journal_mode=WAL'],
+      ['--log-level', 'error'],
+    ].flat(),
+    // The server needs no secret, so it sees none.
+    env: { PATH: env.PATH, HOME: env.HOME, TMPDIR: env.TMPDIR },
+    logName: 'temporal.log',
+    hasChannel: false,
+  };
+}
+
+async function becomesReady(server: ServerRecord): Promise<boolean> {
+  const deadline = Date.now() + START_LIMIT_MS;
+  while (Date.now() < deadline && (await isAlive(server))) {
+    // The UI listens last, and a refused gRPC connection would back off for a second.
+    if ((await isListening(server.uiPort)) && (await setRetention(server))) return isAlive(server);
+    await sleep(POLL_MS);
+  }
+  return false;
+}
+
+async function setRetention(ports: Ports): Promise<boolean> {
+  const connection = Connection.lazy(connectionOptionsOf(ports));
+  try {
+    await connection.withDeadline(Date.now() + 5000, () =>
+      connection.workflowService.updateNamespace({
+        namespace: NAMESPACE,
+        config: { workflowExecutionRetentionTtl: msToTs(RETENTION) },
+      }),
+    );
+    return true;
+  } catch {
+    return false;
+  } finally {
+    await connection.close();
+  }
+}
+
+async function markReady(home: Home, server: ServerRecord): Promise<ServerRecord> {
+  const ready = { ...server, isReady: true };
+  await recordServer(home, ready);
+  return ready;
+}

@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { devNull } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Env, variable } from '../config/env.js';
+import { endpointOf, findToken, lookUpToken } from '../config/github.js';
+import { homeOf } from '../config/home.js';
+import { addressOf } from './address.js';
+import { launch, START_LIMIT_MS } from './daemon.js';
+import type { Ports } from './ports.js';
+import { isAlive, stop } from './process.js';
+import type { OnProgress } from './progress.js';
+import { readState, recordWorker, type WorkerRecord } from './state.js';
+
+export interface WorkerProgram {
+  /** The script that Node runs. */
+  main: string;
+  build: string;
+}
+
+/** The worker that a command would start. */
+export interface WantedWorker {
+  host: string;
+  program: WorkerProgram;
+  token: string | null;
+}
+
+export async function wantedWorker(env: Env, program: WorkerProgram): Promise<WantedWorker> {
+  return { host: endpointOf(env).host, program, token: await lookUpToken(env) };
+}
+
+/** A command that has no token cannot start a better worker, so any live one will do. */
+export async function isUpToDate(
+  worker: WorkerRecord | undefined,
+  wanted: WantedWorker,
+  env: Env,
+): Promise<boolean> {
+  if (!worker?.isReady || !(await isAlive(worker))) return false;
+  return wanted.token === null || worker.fingerprint === fingerprintOf(wanted.token, wanted.program, env);
+}
+
+/** Starts or replaces the host's worker unless it is up to date. The caller holds the service lock. */
+export async function reviveWorker(
+  env: Env,
+  wanted: WantedWorker,
+  server: Ports,
+  onProgress: OnProgress,
+): Promise<void> {
+  const home = homeOf(env);
+  const { host, program } = wanted;
+  const previous = (await readState(home)).workers[host];
+  if (await isUpToDate(previous, wanted, env)) return;
+
+  const token = wanted.token ?? (await findToken(env));
+  onProgress(
+    (await isAlive(previous)) ? 'Restarting the worker with this token and version…' : 'Starting the worker…',
+  );
+  await stop(previous);
+  const daemon = await launch(home, {
+    title: 'The worker',
+    program: process.execPath,
+    args: [program.main],
+    env: { ...pointedAt(server, env), GITHUB_TOKEN: token },
+    logName: `worker-${host.replace(/[^\w.-]/g, '_')}.log`,
+    hasChannel: true,
+  });
+  try {
+    const worker = { ...daemon.id, fingerprint: fingerprintOf(token, program, env), isReady: false };
+    await recordWorker(home, host, worker);
+    if (!(await Promise.race([daemon.reported, sleep(START_LIMIT_MS, false, { ref: false })]))) {
+      await stop(worker);
+      throw daemon.failure();
+    }
+    await recordWorker(home, host, { ...worker, isReady: true });
+  } finally {
+    daemon.release();
+  }
+}
+
+/** The environment with the embedded server as its Temporal, free of settings meant for another. */
+export function pointedAt(server: Ports, env: Env): Env {
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('TEMPORAL_'))),
+    TEMPORAL_ADDRESS: addressOf(server),
+    TEMPORAL_CONFIG_FILE: devNull,
+    // Made absolute, since the worker runs in another folder.
+    TOGREEN_HOME: variable(env, 'TOGREEN_HOME') && homeOf(env).configDir,
+  };
+}
+
+function fingerprintOf(token: string, { build }: WorkerProgram, env: Env): string {
+  const parts = JSON.stringify([token, endpointOf(env).apiUrl, build]);
+  return createHash('sha256').update(parts).digest('hex').slice(0, 16);
+}
