@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import type { PullContext, RepoContext } from './client.js';
+import { orRefusal, Refusal } from './failures.js';
+import { queryPull, queryRepository } from './graphql.js';
+import { readBack } from './read-back.js';
+import { findPullOfBranch } from './repository.js';
+import { list, write } from './rest.js';
+import { refTip } from './values.js';
+
+/** Has GitHub merge the base into the branch. Does nothing once the branch has left `expectedHead`. */
+export async function updateBranch(ctx: PullContext, expectedHead: string): Promise<{ refused?: string }> {
+  async function hasMoved(): Promise<boolean> {
+    const { headRefOid, headRef } = await queryPull(
+      ctx,
+      { action: 'read the pull request', fields: 'headRefOid headRef { target { oid } }' },
+      z.object({ headRefOid: z.string(), headRef: refTip }),
+    );
+    return (headRef ?? headRefOid) !== expectedHead;
+  }
+
+  if (await hasMoved()) return {};
+  const call = {
+    action: 'update the branch',
+    route: 'PUT /repos/{owner}/{repo}/pulls/{pull_number}/update-branch',
+    params: { pull_number: ctx.ref.number },
+    body: { expected_head_sha: expectedHead },
+  };
+  const outcome = await orRefusal(write(ctx, call, z.unknown()));
+  if (outcome instanceof Refusal) {
+    return /no new commits/i.test(outcome.reason) || (await hasMoved()) ? {} : { refused: outcome.reason };
+  }
+  // GitHub finishes in the background. If it takes longer than this, a later read sees the new head.
+  await readBack(ctx, hasMoved, Boolean);
+  return {};
+}
+
+export interface Deletion {
+  branch: string;
+  /** Where pull requests that are stacked on the branch go. */
+  base: string;
+  expectedTip: string;
+}
+
+export interface DeleteResult {
+  deleted: boolean;
+  reason?: string;
+}
+
+export async function deleteBranch(ctx: RepoContext, deletion: Deletion): Promise<DeleteResult> {
+  const { branch, base } = deletion;
+  const atFirst = await settledResult(ctx, deletion);
+  if (atFirst) return atFirst;
+  const openPull = await findPullOfBranch(ctx, branch);
+  if (openPull !== null) return { deleted: false, reason: `#${openPull} is still open from ${branch}` };
+
+  const obstacle = await retargetStacked(ctx, branch, base);
+  if (obstacle) return { deleted: false, reason: obstacle };
+  // The request cannot name the tip that it expects, so look again just before it.
+  const atLast = await settledResult(ctx, deletion);
+  if (atLast) return atLast;
+
+  const route = 'DELETE /repos/{owner}/{repo}/git/refs/{ref}';
+  const call = { action: 'delete the branch', route, params: { ref: `heads/${branch}` } };
+  const outcome = await orRefusal(write(ctx, call, z.unknown()));
+  const look = (): Promise<DeleteResult | null> => settledResult(ctx, deletion);
+  if (outcome instanceof Refusal) return (await look()) ?? { deleted: false, reason: outcome.reason };
+  return (await readBack(ctx, look, Boolean)) ?? { deleted: false, reason: `GitHub still lists ${branch}` };
+}
+
+/** The result, if the branch is gone or must stay. Null while it is there and may go. */
+async function settledResult(
+  ctx: RepoContext,
+  { branch, expectedTip }: Deletion,
+): Promise<DeleteResult | null> {
+  const { defaultBranchRef, ref: tip } = await queryRepository(
+    ctx,
+    {
+      action: 'read the branch',
+      fields: 'defaultBranchRef { name } ref(qualifiedName: $ref) { target { oid } }',
+      strings: { ref: `refs/heads/${branch}` },
+    },
+    z.object({ defaultBranchRef: z.object({ name: z.string() }), ref: refTip }),
+  );
+  if (tip === null) return { deleted: true };
+  if (branch === defaultBranchRef.name) return { deleted: false, reason: `${branch} is the default branch` };
+  return tip === expectedTip
+    ? null
+    : { deleted: false, reason: `${branch} has commits that were not merged` };
+}
+
+/** Deleting a branch closes the pull requests that target it. Gives the reason if one cannot be moved. */
+async function retargetStacked(ctx: RepoContext, branch: string, base: string): Promise<string | null> {
+  const pull = z.object({ number: z.number(), base: z.object({ ref: z.string() }) });
+  const params = { base: branch, state: 'open' };
+  const listing = { action: 'list pull requests', route: 'GET /repos/{owner}/{repo}/pulls', params };
+  const stacked = await list(ctx, listing, z.array(pull));
+  if (stacked.isTruncated) return `too many pull requests target ${branch}`;
+  for (const { number } of stacked.items) {
+    const route = 'PATCH /repos/{owner}/{repo}/pulls/{pull_number}';
+    const call = {
+      action: 'retarget a pull request',
+      route,
+      params: { pull_number: number },
+      body: { base },
+    };
+    const moved = await orRefusal(write(ctx, call, pull));
+    if (moved instanceof Refusal) return `#${number} cannot be retargeted: ${moved.reason}`;
+    if (moved.base.ref !== base) return `#${number} still targets ${branch}`;
+  }
+  return null;
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { TogreenError } from '../core/errors.js';
+import type { PullContext } from './client.js';
+import { Connection } from './connection.js';
+import { queryPull } from './graphql.js';
+import { write, type Listing } from './rest.js';
+
+/** Recognizes the body of an earlier copy. It sees only what the token's own account posted. */
+export type IsSame = (body: string) => boolean;
+
+/** The search for an earlier copy reads further than facts do, since it may not stop short. */
+export const MAX_SEARCH_PAGES = 100;
+
+export const createdPost = z.object({ html_url: z.string() }).transform((post) => ({ url: post.html_url }));
+
+/** Finds an earlier copy, or makes sure that there is none. */
+export function findCopy<Item>(listing: Listing<Item>, isCopy: (item: Item) => boolean): Item | undefined {
+  const copy = listing.items.find(isCopy);
+  if (!copy && listing.isTruncated) {
+    throw new TogreenError(
+      'There are too many posts to tell whether togreen has written this one before. Continue in a new pull request.',
+    );
+  }
+  return copy;
+}
+
+const commentBodies = new Connection(
+  { parent: 'PullRequest', field: 'comments', nodeFields: 'url body viewerDidAuthor' },
+  z.object({ url: z.string(), body: z.string(), viewerDidAuthor: z.boolean() }),
+);
+
+export async function postComment(ctx: PullContext, body: string, isSame: IsSame): Promise<{ url: string }> {
+  const pull = await queryPull(
+    ctx,
+    { action: 'read the comments', fields: `id ${commentBodies.firstPage()}` },
+    z.object({ id: z.string(), comments: commentBodies.page }),
+  );
+  const comments = await commentBodies.readRest(ctx, pull.id, pull.comments, MAX_SEARCH_PAGES);
+  const copy = findCopy(comments, (comment) => comment.viewerDidAuthor && isSame(comment.body));
+  if (copy) return { url: copy.url };
+
+  const route = 'POST /repos/{owner}/{repo}/issues/{issue_number}/comments';
+  const params = { issue_number: ctx.ref.number };
+  return write(ctx, { action: 'post a comment', route, params, body: { body } }, createdPost);
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { PassingError } from '../core/errors.js';
+import type { CheckRun, Facts } from '../core/facts.js';
+import { nameOf } from '../core/pull-ref.js';
+import { readChecks, type Checks } from './checks.js';
+import type { PullContext } from './client.js';
+import { readConversation } from './conversation.js';
+import { pullVariables, query } from './graphql.js';
+import { inBatches } from './in-batches.js';
+import { listAnnotations } from './logs.js';
+import { classicRulesOf, pullOf, readOverview } from './overview.js';
+import { readRulesets, uniteRules } from './rules.js';
+import { time } from './values.js';
+
+export interface FactsOptions {
+  wantsAnnotations: (run: CheckRun) => boolean;
+  /** Commits with this author address count as ours. */
+  gitEmail: string | null;
+}
+
+const MAX_READS = 3;
+
+/** Everything that GitHub says about the pull request, all of it about one head. */
+export async function readFacts(ctx: PullContext, options: FactsOptions): Promise<Facts> {
+  for (let reads = 0; reads < MAX_READS; reads++) {
+    const facts = await readAtOneHead(ctx, options);
+    if (facts) return facts;
+  }
+  throw new PassingError(`The head of ${nameOf(ctx.ref)} keeps moving. Try again once the pushes stop.`);
+}
+
+/** Null when the head moved, or the base was changed, during the read. */
+async function readAtOneHead(ctx: PullContext, options: FactsOptions): Promise<Facts | null> {
+  const readAt = Date.now();
+  const overview = await readOverview(ctx);
+  const { headRefOid: head, baseRefName: base } = overview.repository.pullRequest;
+  const [conversation, checks, rulesets] = await Promise.all([
+    readConversation(ctx, overview, options.gitEmail),
+    readAnnotatedChecks(ctx, head, options),
+    readRulesets(ctx, base),
+  ]);
+  const { pullRequest: now, object: commit } = await readHeadAgain(ctx, head);
+  if (now.headRefOid !== head || now.baseRefName !== base || !commit) return null;
+
+  const suiteTimes = commit.checkSuites?.nodes.flatMap((suite) => suite?.createdAt ?? []) ?? [];
+  return {
+    readAt,
+    viewer: overview.viewer,
+    pull: pullOf(overview, suiteTimes.length > 0 ? Math.min(...suiteTimes) : commit.committedDate),
+    ...conversation,
+    ...checks,
+    truncated: [...conversation.truncated, ...checks.truncated],
+    rules: uniteRules([...rulesets, ...classicRulesOf(overview)]),
+  };
+}
+
+async function readAnnotatedChecks(ctx: PullContext, head: string, options: FactsOptions): Promise<Checks> {
+  const checks = await readChecks(ctx, head);
+  const wanted = checks.checkRuns.filter((run) => options.wantsAnnotations(run));
+  const truncations = await inBatches(wanted, async (run) => {
+    const { items, isTruncated } = await listAnnotations(ctx, run.id);
+    run.annotations = items;
+    return isTruncated;
+  });
+  if (truncations.includes(true)) checks.truncated.push('annotations');
+  return checks;
+}
+
+const HEAD = `query ($owner: String!, $repo: String!, $number: Int!, $head: GitObjectID!) {
+  repository(owner: $owner, name: $repo) {
+    pullRequest(number: $number) { headRefOid baseRefName }
+    object(oid: $head) { ... on Commit { committedDate checkSuites(first: 20) { nodes { createdAt } } } }
+  }
+}`;
+
+const headAnswer = z.object({
+  pullRequest: z.object({ headRefOid: z.string(), baseRefName: z.string() }),
+  object: z
+    .object({
+      committedDate: time,
+      checkSuites: z.object({ nodes: z.array(z.object({ createdAt: time }).nullable()) }).nullable(),
+    })
+    .nullable(),
+});
+
+async function readHeadAgain(ctx: PullContext, head: string): Promise<z.infer<typeof headAnswer>> {
+  const operation = {
+    action: 'read the pull request',
+    document: HEAD,
+    variables: { ...pullVariables(ctx), head },
+    optional: ['checkSuites'],
+  };
+  return (await query(ctx, operation, z.object({ repository: headAnswer }))).repository;
+}

@@ -1,0 +1,147 @@
+import { z } from 'zod';
+import { PassingError, TogreenError } from '../core/errors.js';
+import { nameOf, type PullRef, type RepoRef } from '../core/pull-ref.js';
+
+export interface Answer {
+  status: number;
+  headers: Record<string, string | number | undefined>;
+  data: unknown;
+}
+
+/** What was asked, for messages. `action` completes "The token may not …". */
+export interface Attempt {
+  ref: RepoRef | PullRef;
+  action: string;
+}
+
+/** GitHub understood the request and said no. Callers that expect a refusal turn it into a value. */
+export class Refusal extends TogreenError {
+  /** @param reason in GitHub's own words */
+  constructor(
+    attempt: Attempt,
+    readonly status: number,
+    readonly reason: string,
+    readonly data?: unknown,
+  ) {
+    super(explain(attempt, status, reason));
+  }
+}
+
+/** Gives a refusal as a value: any, or only those with one of the listed statuses. */
+export async function orRefusal<T>(work: Promise<T>, ...statuses: number[]): Promise<T | Refusal> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof Refusal && (statuses.length === 0 || statuses.includes(error.status))) return error;
+    throw error;
+  }
+}
+
+function explain({ ref, action }: Attempt, status: number, reason: string): string {
+  const subject = 'number' in ref ? nameOf(ref) : `${ref.owner}/${ref.repo}`;
+  const said = `GitHub said: ${reason.replace(/\.$/, '')}.`;
+  if (status === 404) {
+    return `Cannot ${action}: ${subject} does not exist on ${ref.host}, or the token has no access. ${said} Check the reference and the token's access to the repository.`;
+  }
+  if (status === 403) {
+    return `The token may not ${action} (${subject}). ${said} Grant the missing permission, or use a token with the "repo" scope.`;
+  }
+  return `GitHub refused to ${action} (${subject}). ${said} Remove that cause and try again.`;
+}
+
+const RATE_LIMIT = /rate limit|secondary rate|abuse detection|submitted too quickly/i;
+const DEFAULT_LIMIT_WAIT_MS = 60_000;
+
+function rateLimited({ headers }: Answer, reason: string): PassingError {
+  const afterSeconds = Number(headers['retry-after']);
+  const resetSeconds = Number(headers['x-ratelimit-reset']);
+  let retryAt = Date.now() + DEFAULT_LIMIT_WAIT_MS;
+  if (afterSeconds >= 0) retryAt = Date.now() + afterSeconds * 1000;
+  else if (headers['x-ratelimit-remaining'] === '0' && resetSeconds > 0) retryAt = resetSeconds * 1000;
+  return new PassingError(
+    `GitHub's rate limit is reached until ${new Date(retryAt).toISOString()}. GitHub said: ${reason}`,
+    retryAt,
+  );
+}
+
+const restError = z.object({
+  message: z.string().optional(),
+  errors: z.array(z.union([z.string(), z.object({ message: z.string().optional() })])).optional(),
+  details: z.object({ message: z.string() }).optional(),
+});
+
+export function reasonOf({ status, data }: Answer): string {
+  const { message, errors = [], details } = restError.safeParse(data).data ?? {};
+  const parts = [message, details?.message, ...errors.map((e) => (typeof e === 'string' ? e : e.message))];
+  return parts.filter(Boolean).join(': ') || `HTTP ${status}`;
+}
+
+export function httpFailure(attempt: Attempt, answer: Answer, reason: string): Error {
+  const { status, headers } = answer;
+  const hasLimitHeaders = headers['x-ratelimit-remaining'] === '0' || 'retry-after' in headers;
+  if (status === 429 || (status === 403 && hasLimitHeaders) || RATE_LIMIT.test(reason)) {
+    return rateLimited(answer, reason);
+  }
+  if (status >= 500 || status === 408) {
+    return new PassingError(`GitHub failed to ${attempt.action} (${reason}). Try again shortly.`);
+  }
+  if (status === 401) {
+    return new TogreenError(
+      `${attempt.ref.host} does not accept the token (${reason}). Run "gh auth login", or set GITHUB_TOKEN to a valid token.`,
+    );
+  }
+  return new Refusal(attempt, status, reason, answer.data);
+}
+
+export const graphqlError = z.object({
+  message: z.string(),
+  type: z.string().optional(),
+  path: z.array(z.union([z.string(), z.number()])).nullish(),
+});
+export type GraphqlError = z.infer<typeof graphqlError>;
+
+const REFUSAL_STATUS: Record<string, number> = {
+  FORBIDDEN: 403,
+  INSUFFICIENT_SCOPES: 403,
+  NOT_FOUND: 404,
+  UNPROCESSABLE: 422,
+};
+
+export function refusalStatusOf({ type }: GraphqlError): number | undefined {
+  return REFUSAL_STATUS[type ?? ''];
+}
+
+/** @param wasExecuted whether the answer has `data`; a query that does not fit the schema has none */
+export function graphqlFailure(
+  attempt: Attempt,
+  answer: Answer,
+  errors: GraphqlError[],
+  wasExecuted: boolean,
+): Error {
+  const reason = [...new Set(errors.map((error) => error.message))].slice(0, 3).join('; ');
+  if (
+    errors.some(({ type, message }) => type?.startsWith('RATE_LIMIT') === true || RATE_LIMIT.test(message))
+  ) {
+    return rateLimited(answer, reason);
+  }
+  const status = errors.map(refusalStatusOf).find(Boolean);
+  if (status) return new Refusal(attempt, status, reason);
+  if (wasExecuted || /something went wrong|timeout|timed out|in time|unavailable/i.test(reason)) {
+    return new PassingError(`GitHub failed to ${attempt.action} (${reason}). Try again shortly.`);
+  }
+  return unexpectedAnswer(attempt, reason);
+}
+
+export function unexpectedAnswer({ ref, action }: Attempt, detail: string): TogreenError {
+  return new TogreenError(
+    `Cannot ${action}: ${ref.host} does not answer as togreen expects (${detail}). Check that GITHUB_API_URL names a current GitHub API; if it does, report this as a bug.`,
+  );
+}
+
+export function parseAnswer<T>(attempt: Attempt, schema: z.ZodType<T>, data: unknown): T {
+  const parsed = schema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.slice(0, 3);
+  const detail = issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`).join('; ');
+  throw unexpectedAnswer(attempt, detail);
+}

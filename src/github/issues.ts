@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import type { RepoContext } from './client.js';
+import { findCopy, MAX_SEARCH_PAGES, type IsSame } from './comments.js';
+import { orRefusal, Refusal } from './failures.js';
+import { query } from './graphql.js';
+import { get, list, write } from './rest.js';
+import { optionalText } from './values.js';
+
+export interface NewIssue {
+  title: string;
+  body: string;
+  labels: string[];
+}
+
+export type IssueResult = { number: number; url: string } | { refused: string };
+
+/** `since` comes from this machine's clock, which may run ahead of GitHub's. */
+const CLOCK_SLACK_MS = 3_600_000;
+
+const issue = z.object({
+  number: z.number(),
+  html_url: z.string(),
+  body: optionalText,
+  user: z.object({ login: z.string() }).nullable(),
+  pull_request: z.object({}).optional(),
+});
+type Issue = z.infer<typeof issue>;
+
+/** @param since no earlier copy is older than this, in epoch milliseconds */
+export async function fileIssue(
+  ctx: RepoContext,
+  wanted: NewIssue,
+  isSame: IsSame,
+  since: number,
+): Promise<IssueResult> {
+  const findOrCreate = async (): Promise<Issue> =>
+    (await findOwnIssue(ctx, isSame, since)) ?? (await createIssue(ctx, wanted));
+  const filed = await orRefusal(findOrCreate());
+  return filed instanceof Refusal ? { refused: filed.reason } : { number: filed.number, url: filed.html_url };
+}
+
+/** Lists instead of searching, since the search index lags behind. */
+async function findOwnIssue(ctx: RepoContext, isSame: IsSame, since: number): Promise<Issue | undefined> {
+  const { viewer } = await query(
+    ctx,
+    { action: 'read its own account', document: 'query { viewer { login } }' },
+    z.object({ viewer: z.object({ login: z.string() }) }),
+  );
+  const from = new Date(Math.max(0, since - CLOCK_SLACK_MS)).toISOString().replace(/\.\d+/, '');
+  const params = { creator: viewer.login, state: 'all', since: from };
+  const call = { action: 'list issues', route: 'GET /repos/{owner}/{repo}/issues', params };
+  const issues = await list(ctx, call, z.array(issue), MAX_SEARCH_PAGES);
+  return findCopy(issues, (one) => !one.pull_request && one.user?.login === viewer.login && isSame(one.body));
+}
+
+async function createIssue(ctx: RepoContext, { title, body, labels }: NewIssue): Promise<Issue> {
+  const existing = await Promise.all(labels.map((name) => findLabel(ctx, name)));
+  const route = 'POST /repos/{owner}/{repo}/issues';
+  const fields = { title, body, labels: existing.filter((name) => name !== null) };
+  return write(ctx, { action: 'file an issue', route, body: fields }, issue);
+}
+
+/** Naming a label that does not exist would create it. */
+async function findLabel(ctx: RepoContext, name: string): Promise<string | null> {
+  const call = { action: 'read a label', route: 'GET /repos/{owner}/{repo}/labels/{name}', params: { name } };
+  const label = await orRefusal(get(ctx, call, z.object({ name: z.string() })), 404);
+  return label instanceof Refusal ? null : label.name;
+}

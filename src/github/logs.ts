@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { messageOf, PassingError } from '../core/errors.js';
+import type { Annotation } from '../core/facts.js';
+import type { RepoContext } from './client.js';
+import { orRefusal, Refusal, unexpectedAnswer } from './failures.js';
+import { list, type Listing } from './rest.js';
+import { optionalText } from './values.js';
+
+const annotation = z
+  .object({
+    path: z.string(),
+    start_line: z.number().nullable(),
+    annotation_level: optionalText,
+    title: optionalText,
+    message: optionalText,
+  })
+  .transform(({ path, start_line, annotation_level, title, message }): Annotation => ({
+    path,
+    line: start_line === 0 ? null : start_line,
+    level: annotation_level,
+    title,
+    message,
+  }));
+
+export function listAnnotations(ctx: RepoContext, checkRunId: number): Promise<Listing<Annotation>> {
+  const route = 'GET /repos/{owner}/{repo}/check-runs/{check_run_id}/annotations';
+  const call = { action: 'read annotations', route, params: { check_run_id: checkRunId } };
+  return list(ctx, call, z.array(annotation));
+}
+
+export async function readAnnotations(ctx: RepoContext, checkRunId: number): Promise<Annotation[]> {
+  return (await listAnnotations(ctx, checkRunId)).items;
+}
+
+const EXPIRED = 'the log has expired or was deleted';
+const WHY_UNAVAILABLE: Record<number, string> = {
+  403: 'the token may not read Actions logs; give it the permission "Actions: read"',
+  404: 'GitHub has no log for this check; it has expired, or the check is not an Actions job',
+};
+
+/** Streams the log of an Actions job into `consume`, which may stop reading early. */
+export async function readJobLog<T>(
+  ctx: RepoContext,
+  checkRunId: number,
+  consume: (chunks: AsyncIterable<Uint8Array>) => Promise<T>,
+): Promise<T | { unavailable: string }> {
+  const action = 'read a job log';
+  const route = 'GET /repos/{owner}/{repo}/actions/jobs/{job_id}/logs';
+  const call = { action, route, params: { job_id: checkRunId }, keepRedirect: true };
+  const answer = await orRefusal(ctx.github.send(ctx, call), 403, 404, 410);
+  if (answer instanceof Refusal) return { unavailable: WHY_UNAVAILABLE[answer.status] ?? EXPIRED };
+  const { location } = answer.headers;
+  if (typeof location !== 'string') throw unexpectedAnswer({ ref: ctx.ref, action }, 'no link to the log');
+
+  const download = new Download(ctx);
+  try {
+    const { status, body } = await download.start(location);
+    if (status === 404 || status === 410) return { unavailable: EXPIRED };
+    // The link is valid for a minute, so a new attempt gets past a refusal too.
+    if (status !== 200 || !body) throw new PassingError(`The log's host answered HTTP ${status}. Try again.`);
+    return await consume(download.chunksOf(body));
+  } finally {
+    download.stop();
+  }
+}
+
+/** A download without the token. A large log may take long, so only a silence times it out. */
+class Download {
+  readonly #controller = new AbortController();
+
+  constructor(private readonly ctx: RepoContext) {}
+
+  start(url: string): Promise<Response> {
+    const signals = [this.#controller.signal, this.ctx.signal].filter((signal) => signal !== undefined);
+    return this.#watch(fetch(url, { signal: AbortSignal.any(signals) }));
+  }
+
+  async *chunksOf(body: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {
+    const reader = body.getReader();
+    for (;;) {
+      const { done, value } = await this.#watch(reader.read());
+      if (done) return;
+      yield value;
+    }
+  }
+
+  stop(): void {
+    this.#controller.abort();
+  }
+
+  async #watch<T>(step: Promise<T>): Promise<T> {
+    const timer = setTimeout(
+      () => this.#controller.abort(new Error('it stalled')),
+      this.ctx.github.timeoutMs,
+    );
+    try {
+      return await step;
+    } catch (error) {
+      this.ctx.signal?.throwIfAborted();
+      throw new PassingError(`The download of a job log broke off (${messageOf(error)}). Try again.`);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}

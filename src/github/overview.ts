@@ -1,0 +1,147 @@
+import { z } from 'zod';
+import type { Pull, Rules } from '../core/facts.js';
+import type { PullContext } from './client.js';
+import { pullVariables, query } from './graphql.js';
+import { commentList, commitList, reactionList, reviewList, reviewRequestList, threadList } from './lists.js';
+import { MERGE_METHODS, protection, PROTECTION } from './rules.js';
+import { author, AUTHOR, optionalSha, refTip, time, viewer, withoutBotSuffix } from './values.js';
+
+/** Each comment's reactions count as a fetch. With this many, the whole query still costs one point. */
+const FIRST_COMMENTS = 40;
+
+const OVERVIEW = `query ($owner: String!, $repo: String!, $number: Int!) {
+  viewer { login }
+  repository(owner: $owner, name: $repo) {
+    defaultBranchRef { name }
+    isInOrganization viewerPermission mergeCommitAllowed squashMergeAllowed rebaseMergeAllowed
+    pullRequest(number: $number) {
+      id url title body state isDraft isCrossRepository ${AUTHOR}
+      headRefOid headRefName headRef { target { oid } }
+      baseRefName baseRef { target { oid } ${PROTECTION} }
+      labels(first: 100) { nodes { name } }
+      mergeable mergeStateStatus reviewDecision
+      autoMergeRequest { enabledBy { login } }
+      isMergeQueueEnabled mergeQueueEntry { state }
+      timelineItems(last: 1, itemTypes: [REMOVED_FROM_MERGE_QUEUE_EVENT]) {
+        nodes { ... on RemovedFromMergeQueueEvent { createdAt reason } }
+      }
+      ${reviewRequestList.firstPage()}
+      ${reviewList.firstPage()}
+      ${threadList.firstPage()}
+      ${commentList.firstPage(FIRST_COMMENTS)}
+      ${reactionList.firstPage()}
+      ${commitList.firstPage()}
+    }
+  }
+}`;
+
+const lowerCase = z.string().toLowerCase();
+
+const pullRequest = z.object({
+  id: z.string(),
+  url: z.string(),
+  title: z.string(),
+  body: z.string(),
+  state: lowerCase.pipe(z.enum(['open', 'closed', 'merged'])),
+  isDraft: z.boolean(),
+  isCrossRepository: z.boolean(),
+  author,
+  headRefOid: z.string(),
+  headRefName: z.string(),
+  headRef: refTip,
+  baseRefName: z.string(),
+  baseRef: z
+    .object({ target: optionalSha, refUpdateRule: protection, branchProtectionRule: protection })
+    .nullable(),
+  labels: z.object({ nodes: z.array(z.object({ name: z.string() })) }),
+  mergeable: z.string(),
+  mergeStateStatus: lowerCase.pipe(
+    z
+      .enum(['clean', 'has_hooks', 'unstable', 'behind', 'dirty', 'blocked', 'draft', 'unknown'])
+      .catch('unknown'),
+  ),
+  reviewDecision: lowerCase.pipe(z.enum(['approved', 'changes_requested', 'review_required'])).nullable(),
+  autoMergeRequest: z.object({ enabledBy: z.object({ login: z.string() }).nullable() }).nullable(),
+  isMergeQueueEnabled: z.boolean(),
+  mergeQueueEntry: z.object({ state: z.string() }).nullable(),
+  timelineItems: z.object({ nodes: z.array(z.object({ createdAt: time, reason: z.string().nullable() })) }),
+  reviewRequests: reviewRequestList.page,
+  reviews: reviewList.page,
+  reviewThreads: threadList.page,
+  comments: commentList.page,
+  reactions: reactionList.page,
+  commits: commitList.page,
+});
+
+const overview = z.object({
+  viewer,
+  repository: z.object({
+    defaultBranchRef: z.object({ name: z.string() }),
+    isInOrganization: z.boolean(),
+    viewerPermission: z.string().nullable(),
+    mergeCommitAllowed: z.boolean(),
+    squashMergeAllowed: z.boolean(),
+    rebaseMergeAllowed: z.boolean(),
+    pullRequest,
+  }),
+});
+export type Overview = z.infer<typeof overview>;
+
+/** The viewer, the pull request and the first page of each of its lists, in one request. */
+export function readOverview(ctx: PullContext): Promise<Overview> {
+  const operation = {
+    action: 'read the pull request',
+    document: OVERVIEW,
+    variables: pullVariables(ctx),
+    optional: ['branchProtectionRule', 'requestedReviewer', 'resolvedBy'],
+  };
+  return query(ctx, operation, overview);
+}
+
+const MERGEABLE: Record<string, Pull['mergeable']> = { MERGEABLE: 'yes', CONFLICTING: 'conflicting' };
+
+export function pullOf({ repository }: Overview, pushedAt: number): Pull {
+  const pull = repository.pullRequest;
+  const [removal] = pull.timelineItems.nodes;
+  return {
+    nodeId: pull.id,
+    url: pull.url,
+    title: pull.title,
+    body: pull.body,
+    state: pull.state,
+    isDraft: pull.isDraft,
+    isFork: pull.isCrossRepository,
+    author: pull.author,
+    head: pull.headRefOid,
+    pushedAt,
+    branch: pull.headRefName,
+    branchTip: pull.headRef,
+    base: pull.baseRefName,
+    baseTip: pull.baseRef?.target ?? null,
+    defaultBranch: repository.defaultBranchRef.name,
+    labels: pull.labels.nodes.map((label) => label.name),
+    mergeable: MERGEABLE[pull.mergeable] ?? 'unknown',
+    mergeState: pull.mergeStateStatus,
+    reviewDecision: pull.reviewDecision,
+    autoMergeBy: pull.autoMergeRequest && withoutBotSuffix(pull.autoMergeRequest.enabledBy?.login ?? 'ghost'),
+    queueState: pull.mergeQueueEntry?.state ?? null,
+    dequeued: removal ? { at: removal.createdAt, reason: removal.reason ?? 'no reason given' } : null,
+  };
+}
+
+/** What classic protection and the repository's settings demand of a merge. */
+export function classicRulesOf({ repository }: Overview): Partial<Rules>[] {
+  const { baseRef, isMergeQueueEnabled, mergeStateStatus } = repository.pullRequest;
+  const isAllowed = {
+    merge: repository.mergeCommitAllowed,
+    squash: repository.squashMergeAllowed,
+    rebase: repository.rebaseMergeAllowed,
+  };
+  const settings = {
+    mergeMethods: MERGE_METHODS.filter((method) => isAllowed[method]),
+    mergeQueue: isMergeQueueEnabled,
+    // Without admin rights, this state is the only sign that classic protection is strict.
+    mustBeUpToDate: mergeStateStatus === 'behind',
+  };
+  return baseRef ? [settings, baseRef.refUpdateRule, baseRef.branchProtectionRule] : [settings];
+}

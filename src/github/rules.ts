@@ -1,0 +1,138 @@
+import { z } from 'zod';
+import { TogreenError } from '../core/errors.js';
+import type { Rules } from '../core/facts.js';
+import type { RepoContext } from './client.js';
+import { orRefusal, Refusal } from './failures.js';
+import { list } from './rest.js';
+
+const SHARED_PROTECTION = `requiredStatusCheckContexts requiredApprovingReviewCount requiresCodeOwnerReviews
+  requiresConversationResolution requiresLinearHistory`;
+
+/** Fields of a ref. Anyone may read the first; only admins the second, which says more. */
+export const PROTECTION = `
+  refUpdateRule { ${SHARED_PROTECTION} requiresSignatures }
+  branchProtectionRule {
+    ${SHARED_PROTECTION} requiresSignatures: requiresCommitSignatures
+    requiresStatusChecks requiresStrictStatusChecks requireLastPushApproval
+  }`;
+
+export const protection = z
+  .object({
+    requiredStatusCheckContexts: z.array(z.string()).nullable(),
+    requiredApprovingReviewCount: z.number().nullable(),
+    requiresCodeOwnerReviews: z.boolean(),
+    requiresConversationResolution: z.boolean(),
+    requiresLinearHistory: z.boolean(),
+    requiresSignatures: z.boolean(),
+    requiresStatusChecks: z.boolean().default(false),
+    requiresStrictStatusChecks: z.boolean().default(false),
+    requireLastPushApproval: z.boolean().default(false),
+  })
+  .transform((rule): Partial<Rules> => ({
+    requiredChecks: rule.requiredStatusCheckContexts ?? [],
+    mustBeUpToDate: rule.requiresStatusChecks && rule.requiresStrictStatusChecks,
+    approvals: rule.requiredApprovingReviewCount ?? 0,
+    codeOwnerReview: rule.requiresCodeOwnerReviews,
+    lastPushApproval: rule.requireLastPushApproval,
+    resolvedThreads: rule.requiresConversationResolution,
+    signatures: rule.requiresSignatures,
+    linearHistory: rule.requiresLinearHistory,
+  }))
+  .nullable()
+  .transform((rules) => rules ?? {});
+
+const flag = z.boolean().default(false);
+
+const rulesetRule = z.object({
+  type: z.string(),
+  parameters: z
+    .object({
+      required_status_checks: z.array(z.object({ context: z.string() })).default([]),
+      strict_required_status_checks_policy: flag,
+      required_approving_review_count: z.number().default(0),
+      require_code_owner_review: flag,
+      require_last_push_approval: flag,
+      required_review_thread_resolution: flag,
+      allowed_merge_methods: z.array(z.string()).optional(),
+      review_on_push: flag,
+      review_draft_pull_requests: flag,
+    })
+    .prefault({}),
+});
+
+function demandsOf({ type, parameters }: z.infer<typeof rulesetRule>): Partial<Rules> {
+  switch (type) {
+    case 'required_status_checks':
+      return {
+        requiredChecks: parameters.required_status_checks.map((check) => check.context),
+        mustBeUpToDate: parameters.strict_required_status_checks_policy,
+      };
+    case 'pull_request':
+      return {
+        approvals: parameters.required_approving_review_count,
+        codeOwnerReview: parameters.require_code_owner_review,
+        lastPushApproval: parameters.require_last_push_approval,
+        resolvedThreads: parameters.required_review_thread_resolution,
+        mergeMethods: parameters.allowed_merge_methods,
+      };
+    case 'copilot_code_review':
+      return {
+        copilotReviews: { onPush: parameters.review_on_push, drafts: parameters.review_draft_pull_requests },
+      };
+    case 'required_signatures':
+      return { signatures: true };
+    case 'required_linear_history':
+      return { linearHistory: true };
+    case 'merge_queue':
+      return { mergeQueue: true };
+    case 'creation':
+    case 'deletion':
+    case 'non_fast_forward':
+      return {};
+    default:
+      return { others: [type] };
+  }
+}
+
+/** What each active ruleset rule demands of a merge into the branch. */
+export async function readRulesets(ctx: RepoContext, branch: string): Promise<Partial<Rules>[]> {
+  const route = 'GET /repos/{owner}/{repo}/rules/branches/{branch}';
+  const call = { action: "read the base branch's rules", route, params: { branch } };
+  const rules = await orRefusal(list(ctx, call, z.array(rulesetRule)), 403, 404);
+  if (rules instanceof Refusal) {
+    // Old servers and private repositories on the free plan have no rulesets.
+    if (rules.status === 404 || /upgrade to github/i.test(rules.reason)) return [];
+    throw rules;
+  }
+  if (rules.isTruncated) {
+    throw new TogreenError(`${branch} has more rules than togreen reads. Combine some of its rulesets.`);
+  }
+  return rules.items.map(demandsOf);
+}
+
+export const MERGE_METHODS = ['merge', 'squash', 'rebase'] as const;
+
+/** Every rule applies, so the strictest demand of each kind wins. */
+export function uniteRules(parts: Partial<Rules>[]): Rules {
+  const methods = MERGE_METHODS.filter((method) =>
+    parts.every((part) => part.mergeMethods?.includes(method) ?? true),
+  );
+  const copilot = parts.flatMap((part) => part.copilotReviews ?? []);
+  return {
+    requiredChecks: [...new Set(parts.flatMap((part) => part.requiredChecks ?? []))],
+    mustBeUpToDate: parts.some((part) => part.mustBeUpToDate),
+    approvals: Math.max(0, ...parts.map((part) => part.approvals ?? 0)),
+    codeOwnerReview: parts.some((part) => part.codeOwnerReview),
+    lastPushApproval: parts.some((part) => part.lastPushApproval),
+    resolvedThreads: parts.some((part) => part.resolvedThreads),
+    signatures: parts.some((part) => part.signatures),
+    linearHistory: parts.some((part) => part.linearHistory),
+    mergeQueue: parts.some((part) => part.mergeQueue),
+    mergeMethods: methods.length === MERGE_METHODS.length ? null : methods,
+    copilotReviews:
+      copilot.length === 0
+        ? null
+        : { onPush: copilot.some((rule) => rule.onPush), drafts: copilot.some((rule) => rule.drafts) },
+    others: [...new Set(parts.flatMap((part) => part.others ?? []))],
+  };
+}

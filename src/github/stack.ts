@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import type { PullContext } from './client.js';
+import { get } from './rest.js';
+
+const pull = z.object({
+  stack: z.object({ number: z.number().optional(), position: z.number().optional() }).nullish(),
+});
+
+const stack = z.object({ pull_requests: z.array(z.object({ number: z.number(), state: z.string() })) });
+
+/** Merging a member of a native stack merges every open pull request below it. Gives the reason not to. */
+export async function stackObstacle(ctx: PullContext): Promise<string | null> {
+  const action = "read the pull request's stack";
+  const pullRoute = 'GET /repos/{owner}/{repo}/pulls/{pull_number}';
+  const { stack: place } = await get(
+    ctx,
+    { action, route: pullRoute, params: { pull_number: ctx.ref.number } },
+    pull,
+  );
+  if (!place || place.position === 1) return null;
+
+  const unknownPlace = 'it is part of a stack, and GitHub does not say what is below it';
+  if (place.number === undefined) return unknownPlace;
+  const route = 'GET /repos/{owner}/{repo}/stacks/{stack_number}';
+  const { pull_requests: members } = await get(
+    ctx,
+    { action, route, params: { stack_number: place.number } },
+    stack,
+  );
+  const index = members.findIndex((member) => member.number === ctx.ref.number);
+  if (index < 0) return unknownPlace;
+  const below = members.slice(0, index).filter((member) => member.state === 'open');
+  if (below.length === 0) return null;
+  return `merging it would also merge ${below.map(({ number }) => `#${number}`).join(', ')} below it in its stack`;
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import type { Actor } from '../core/facts.js';
+
+export const time = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
+
+export const optionalTime = time.nullable().default(null);
+
+export const optionalText = z
+  .string()
+  .nullish()
+  .transform((text) => text ?? '');
+
+/** A REST id. GraphQL sends it as a string, since ids pass 2^31. */
+export const restId = z.union([z.string(), z.number()]).transform(String);
+
+export const optionalSha = z
+  .object({ oid: z.string() })
+  .nullable()
+  .transform((commit) => commit?.oid ?? null);
+
+/** Reads `target { oid }` of a ref that may be gone. */
+export const refTip = z
+  .object({ target: optionalSha })
+  .nullable()
+  .transform((ref) => ref?.target ?? null);
+
+export function withoutBotSuffix(login: string): string {
+  return login.replace(/\[bot\]$/, '');
+}
+
+export function actorOf(login: string, type?: string): Actor {
+  return { login: withoutBotSuffix(login), isBot: type === 'Bot' || login.endsWith('[bot]') };
+}
+
+export function isSameActor(one: Actor, other: Actor): boolean {
+  return one.isBot === other.isBot && one.login.toLowerCase() === other.login.toLowerCase();
+}
+
+export const AUTHOR = 'author { __typename login }';
+
+export const author = z
+  .object({ __typename: z.string(), login: z.string() })
+  .nullable()
+  .transform((account) => actorOf(account?.login ?? 'ghost', account?.__typename));
+
+export const viewer = z.object({ login: z.string() }).transform(({ login }) => actorOf(login));

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import type { RepoContext } from './client.js';
+import { orRefusal, Refusal } from './failures.js';
+import { inBatches } from './in-batches.js';
+import type { PostNode } from './lists.js';
+import type { Overview } from './overview.js';
+import { get } from './rest.js';
+import { isSameActor } from './values.js';
+
+const PERMISSION_LIFE_MS = 5 * 60_000;
+
+export function allowsWriting(permission: string): boolean {
+  return ['admin', 'maintain', 'write'].includes(permission.toLowerCase());
+}
+
+/** The logins, among the people who wrote these posts, that have write access. */
+export async function readWriters(
+  ctx: RepoContext,
+  { viewer, repository }: Overview,
+  posts: PostNode[],
+): Promise<string[]> {
+  async function isWriter({ author, authorAssociation }: PostNode): Promise<boolean> {
+    if (isSameActor(author, viewer)) return allowsWriting(repository.viewerPermission ?? '');
+    // An organization's members and collaborators may be mere readers. A person's collaborators can all write.
+    const isSurelyWriter =
+      authorAssociation === 'OWNER' || (authorAssociation === 'COLLABORATOR' && !repository.isInOrganization);
+    return canWrite(ctx, author.login, isSurelyWriter);
+  }
+
+  const byPeople = posts.filter(({ author }) => !author.isBot && author.login !== 'ghost');
+  const onePerPerson = [...new Map(byPeople.map((post) => [post.author.login, post])).values()];
+  const verdicts = await inBatches(onePerPerson, isWriter);
+  return onePerPerson.filter((_, index) => verdicts[index]).map((post) => post.author.login);
+}
+
+async function canWrite(ctx: RepoContext, username: string, ifRefused: boolean): Promise<boolean> {
+  const { permissions } = ctx.github;
+  const key = `${ctx.ref.owner}/${ctx.ref.repo}/${username}`.toLowerCase();
+  const known = permissions.get(key);
+  if (known && Date.now() - known.readAt < PERMISSION_LIFE_MS) return known.canWrite;
+
+  const route = 'GET /repos/{owner}/{repo}/collaborators/{username}/permission';
+  const call = { action: 'read who has write access', route, params: { username } };
+  const answer = await orRefusal(get(ctx, call, z.object({ permission: z.string() })), 403, 404);
+  const verdict = answer instanceof Refusal ? ifRefused : allowsWriting(answer.permission);
+  permissions.set(key, { canWrite: verdict, readAt: Date.now() });
+  return verdict;
+}
