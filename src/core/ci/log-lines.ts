@@ -1,0 +1,41 @@
+/** Twice what an excerpt shows, so that a secret which begins in view is still whole when it is redacted. */
+export const MAX_LINE_LENGTH = 2000;
+
+/** A kept line holds on to the string that it was cut from, so that string has to be small. */
+const DECODED_BYTES = 8192;
+
+/** Calls `onLine` with the start of each line. The rest of a long line is read and dropped. */
+export async function readLines(
+  chunks: AsyncIterable<Uint8Array>,
+  onLine: (line: string) => void,
+): Promise<void> {
+  const decoder = new TextDecoder();
+  let line = '';
+  for await (const chunk of chunks) {
+    for (let offset = 0; offset < chunk.length; offset += DECODED_BYTES) {
+      const text = decoder.decode(chunk.subarray(offset, offset + DECODED_BYTES), { stream: true });
+      for (let start = 0; start < text.length;) {
+        const newline = text.indexOf('\n', start);
+        const end = newline === -1 ? text.length : newline;
+        line += text.slice(start, Math.min(end, start + MAX_LINE_LENGTH - line.length));
+        if (newline !== -1) {
+          if (line !== '') onLine(line);
+          line = '';
+        }
+        start = end + 1;
+      }
+    }
+  }
+  if (line !== '') onLine(line);
+}
+
+const TIMESTAMP = /^\uFEFF?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z ?/;
+// eslint-disable-next-line no-control-regex -- these are what it removes
+const TERMINAL_CODES =
+  /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)?)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]/g;
+
+/** The line as a terminal would leave it, less the runner's timestamp. */
+export function plainLine(raw: string): string {
+  const text = raw.replace(TIMESTAMP, '').replace(TERMINAL_CODES, '').trimEnd();
+  return text.includes('\r') ? text.slice(text.lastIndexOf('\r') + 1) : text;
+}

@@ -1,0 +1,48 @@
+/** A line of code and the line that encloses it, judged by indentation alone, so in any language. */
+export interface CodeLine {
+  text: string;
+  indent: number;
+  parent: CodeLine | null;
+}
+
+const COMMENT = /^(?:\/\/|\/\*|\*(?:[\s/]|$)|#(?![[\w]))/;
+const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`/g;
+
+/** Patterns look at this much of a line, so that minified code cannot stall them. */
+const MAX_PATTERN_INPUT = 400;
+
+/** Leaves out blank lines and comments. `heading` encloses whatever is indented at the start. */
+export function outline(lines: string[], heading = ''): CodeLine[] {
+  const code: CodeLine[] = [];
+  let previous: CodeLine | null = heading ? { text: heading, indent: 0, parent: null } : null;
+  for (const line of lines) {
+    const text = line.trim();
+    if (text === '' || COMMENT.test(text)) continue;
+    const indent = line.length - line.trimStart().length;
+    let parent: CodeLine | null = previous;
+    while (parent && parent.indent >= indent) parent = parent.parent;
+    const current: CodeLine = { text, indent, parent };
+    code.push(current);
+    // A brace on its own line, or the end of a parameter list, continues the declaration above it.
+    const continues = text === '{' || /^\).*[{:]$/.test(text);
+    const opener: CodeLine | undefined = continues ? lineAt(previous, indent) : undefined;
+    previous = opener ? { ...opener, text: `${opener.text} ${text}`.slice(0, MAX_PATTERN_INPUT) } : current;
+  }
+  return code;
+}
+
+/** The line and all that enclose it, innermost first. */
+export function lineage(line: CodeLine): CodeLine[] {
+  const lines: CodeLine[] = [];
+  for (let next: CodeLine | null = line; next; next = next.parent) lines.push(next);
+  return lines;
+}
+
+/** The start of a line with its strings emptied, for matching patterns against. */
+export function syntaxOf({ text }: CodeLine): string {
+  return text.slice(0, MAX_PATTERN_INPUT).replace(STRING, '""');
+}
+
+function lineAt(line: CodeLine | null, indent: number): CodeLine | undefined {
+  return line ? lineage(line).find((candidate) => candidate.indent === indent) : undefined;
+}

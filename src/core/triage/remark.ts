@@ -1,0 +1,51 @@
+import MarkdownIt from 'markdown-it';
+
+/** A review comment with its prose told apart from its code. */
+export interface Remark {
+  /** One paragraph to a line, with `CODE` standing for each piece of code. */
+  prose: string;
+  spans: string[];
+  /** The language of each code block, or '' for none. */
+  blocks: string[];
+}
+
+/** Stands for code in prose. It is no word, so no rule about words can match it. */
+export const CODE = '§';
+
+const markdown = new MarkdownIt({ html: true });
+type Token = ReturnType<typeof markdown.parse>[number];
+
+/** A file name, a member, a call or a link that its author did not put in backticks. */
+const BARE_CODE = /\w\.[a-z]\w|\w\((?!s\))|:\/\//;
+
+export function readRemark(body: string): Remark {
+  const spans: string[] = [];
+  const blocks: string[] = [];
+  const paragraphs: string[] = [];
+  for (const token of markdown.parse(body, {})) {
+    if (token.type === 'fence' || token.type === 'code_block') blocks.push(token.info.trim());
+    if (token.type === 'inline') paragraphs.push(proseOf(token, spans));
+    if (token.type === 'html_block') {
+      paragraphs.push(...markdown.parseInline(token.content, {}).map((inline) => proseOf(inline, spans)));
+    }
+  }
+  const prose = paragraphs.join('\n').replace(/\S+/g, (word) => {
+    if (!BARE_CODE.test(word)) return word;
+    return /[.!?]$/.test(word) ? `${CODE}.` : CODE;
+  });
+  return { prose, spans, blocks };
+}
+
+function proseOf(inline: Token, spans: string[]): string {
+  let prose = '';
+  let inCodeTag = false;
+  for (const { type, content } of inline.children ?? []) {
+    if (type === 'html_inline' && /^<\/?(?:code|pre)\b/i.test(content)) inCodeTag = !content.startsWith('</');
+    if (type === 'code_inline' || (type === 'text' && inCodeTag)) {
+      spans.push(content);
+      prose += CODE;
+    } else if (type === 'text') prose += content;
+    else if (type === 'softbreak' || type === 'hardbreak') prose += ' ';
+  }
+  return prose;
+}

@@ -1,0 +1,23 @@
+import { TIERS, type Score } from '../finding.js';
+
+export const BASE_SCORE = 50;
+
+/** The score with the more careful tier, or within one tier the lower one. */
+export function moreCareful(a: Score, b: Score): Score {
+  const care = TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier);
+  if (care !== 0) return care > 0 ? a : b;
+  const [lower, higher] = a.score < b.score ? [a, b] : [b, a];
+  return { ...lower, overrides: [...new Set([...lower.overrides, ...higher.overrides])] };
+}
+
+export function sumOf(signals: Score['signals']): number {
+  return signals.reduce((sum, { points }) => sum + points, BASE_SCORE);
+}
+
+/** Such as `50 + 25 mechanical − 20 shared code = 55`. */
+export function arithmeticOf({ score, signals }: Pick<Score, 'score' | 'signals'>): string {
+  const terms = signals.map(({ name, points }) => `${points < 0 ? '−' : '+'} ${Math.abs(points)} ${name}`);
+  const sum = sumOf(signals);
+  const result = sum === score ? `${score}` : `${String(sum).replace('-', '−')}, clamped to ${score}`;
+  return [BASE_SCORE, ...terms, '=', result].join(' ');
+}
