@@ -46,6 +46,7 @@ const MAX_VALUE_LENGTH = 8192;
 /** A variable, a mask or a constant stands where the secret would. */
 const PLACEHOLDER = /^(?:[$<{[(*=>%]|(?:true|false|null|none|undefined|string)\b|\d{1,5}\W?$)/i;
 const EXPRESSION = /^[A-Za-z_][\w.]*[([]|^(?:process|os|env|secrets|config|this|self)\./;
+const CAMEL_CASE = /^[a-z]+\d{0,3}(?:[A-Z.][a-z]{2,}\d{0,3})+[;,)]*$/;
 
 /** Replaces credentials with `[redacted]`, in time linear in the text. */
 export function redact(text: string, knownSecrets: string[] = []): string {
@@ -110,5 +111,6 @@ function isSecretValue(name: string, operator: string, value: string, quoted: bo
 }
 
 function looksRandom(value: string): boolean {
+  if (CAMEL_CASE.test(value)) return false;
   return value.length >= 7 && /\d/.test(value) && /[A-Za-z]/.test(value) && !/[\s(<]/.test(value);
 }

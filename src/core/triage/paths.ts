@@ -1,5 +1,5 @@
 const FIXTURE =
-  /(?:^|\/)(?:_{0,2}(?:fixtures?|snapshots?|mocks)_{0,2}|test[-_]?data|goldens?|cassettes)\/|\.(?:snap|snapshot|golden|ambr)$/i;
+  /(?:^|\/)(?:_{0,2}(?:fixtures?|snapshots|mocks)_{0,2}|test[-_]?data|goldens?|cassettes)\/|\.(?:snap|snapshot|golden|ambr)$/i;
 
 const TEST = [
   /(?:^|\/)(?:tests?|spec|__tests__|e2e|cypress)\//i,
@@ -7,7 +7,7 @@ const TEST = [
   /(?:^|\/)src\/[a-z]+Test\//,
   /[._-](?:test|spec|cy)\.(?!ya?ml$|json$|md$)\w+$/,
   /(?:^|\/)(?:test_[^/]+\.(?:py|rb)|conftest\.py|tests?\.(?:py|rs|[cm]?[jt]s))$/,
-  /[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|scala|cs|swift|php)$/,
+  /(?:Tests?|Spec|[a-z]IT)\.(?:java|kt|scala|cs|swift|php)$/,
 ];
 
 const PROSE = [

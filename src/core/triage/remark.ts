@@ -29,10 +29,14 @@ export function readRemark(body: string): Remark {
       paragraphs.push(...markdown.parseInline(token.content, {}).map((inline) => proseOf(inline, spans)));
     }
   }
-  const prose = paragraphs.join('\n').replace(/\S+/g, (word) => {
-    if (!BARE_CODE.test(word)) return word;
-    return /[.!?]$/.test(word) ? `${CODE}.` : CODE;
-  });
+  const prose = paragraphs
+    .join('\n')
+    .replace(/ +/g, ' ')
+    .replace(/^ /gm, '')
+    .replace(/\S+/g, (word) => {
+      if (!BARE_CODE.test(word)) return word;
+      return /[.!?]$/.test(word) ? `${CODE}.` : CODE;
+    });
   return { prose, spans, blocks };
 }
 
@@ -45,7 +49,7 @@ function proseOf(inline: Token, spans: string[]): string {
       spans.push(content);
       prose += CODE;
     } else if (type === 'text') prose += content;
-    else if (type === 'softbreak' || type === 'hardbreak') prose += ' ';
+    else if (type === 'softbreak' || type === 'hardbreak' || type === 'html_inline') prose += ' ';
   }
   return prose;
 }
