@@ -17,6 +17,10 @@ export interface FindingRef {
   severity: Severity | null;
   /** Equal for findings that say the same about the same file. */
   fingerprint: string;
+  /** Equal for findings that suggest the same text for the same lines. */
+  remedy: string | null;
+  /** The commit that was reviewed. */
+  commit: string | null;
   /** Set when the text is a block that no adapter could read. */
   warning?: string;
 }
@@ -68,6 +72,10 @@ export const DISPOSITIONS = [
   'left_open',
 ] as const;
 export type Disposition = (typeof DISPOSITIONS)[number];
+
+export function isSettled(disposition: Disposition | undefined): boolean {
+  return disposition !== undefined && disposition !== 'left_open';
+}
 
 /** Most careful last. */
 export const TIERS = ['auto', 'confirm', 'human'] as const;

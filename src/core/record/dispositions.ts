@@ -1,0 +1,28 @@
+import { type Disposition, isSettled } from '../finding.js';
+import { keyOf } from '../hash.js';
+import type { Recorded } from './marker.js';
+import type { PullRecord } from './record.js';
+
+/** One reply is owed for each key, so a finding left open again on a new head gets no second one. */
+export function outcomeKey(
+  id: string,
+  outcome: { disposition: Disposition; commit?: string; undone?: boolean },
+  heard: string | undefined,
+): string {
+  return keyOf(id, outcome.disposition, outcome.commit, outcome.undone ? 'undone' : null, heard);
+}
+
+/** The disposition that the pull request holds for a finding. A commit counts before its reply is written. */
+export function recordedFor(record: PullRecord, id: string): Recorded | null {
+  const written = record.replied[id] ?? record.reported[id] ?? null;
+  if (written && isSettled(written.disposition)) return written;
+
+  const commit = record.commits.findLast(({ fixed, partial }) => fixed.includes(id) || partial.includes(id));
+  if (!commit || (written?.commit !== undefined && commit.round <= written.round)) return written;
+  const outcome = {
+    disposition: commit.fixed.includes(id) ? 'fixed' : 'left_open',
+    commit: commit.sha,
+  } as const;
+  const heard = written?.heard;
+  return { ...outcome, id, key: outcomeKey(id, outcome, heard), round: commit.round, heard };
+}

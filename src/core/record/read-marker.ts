@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import type { Actor, Post } from '../facts.js';
+import { DISPOSITIONS, TIERS } from '../finding.js';
+import { BOT_IDS } from '../settings.js';
+import { type Marker, MARKER_END, MARKER_START } from './marker.js';
+
+const count = z.int().nonnegative();
+const key = z.string();
+const recorded = {
+  id: z.string().regex(/^[a-z][a-z0-9-]+$/),
+  key,
+  disposition: z.enum(DISPOSITIONS),
+  round: count,
+  tier: z.enum(TIERS).optional(),
+  commit: z
+    .string()
+    .regex(/^[0-9a-f]{40,64}$/)
+    .optional(),
+  issue: count.optional(),
+  undone: z.boolean().optional(),
+  heard: z.string().optional(),
+};
+const reported = z.object({
+  ...recorded,
+  bot: z.enum(BOT_IDS).nullable(),
+  path: z.string().nullable(),
+  line: z.number().nullable(),
+  fingerprint: z.string(),
+});
+const marker: z.ZodType<Marker> = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('reply'), ...recorded }),
+  z.object({
+    kind: z.literal('report'),
+    key,
+    rounds: count,
+    trivialRounds: count,
+    costUsd: z.number(),
+    findings: z.array(reported),
+  }),
+  z.object({ kind: z.literal('cap'), key, from: count, to: count, round: count }),
+  z.object({ kind: z.literal('note'), key }),
+]);
+
+/** Only a body's last line is a marker, so one that is quoted means nothing. */
+export function markerIn(body: string): Marker | null {
+  const text = body.trimEnd();
+  const line = text.slice(text.lastIndexOf('\n') + 1);
+  if (!line.startsWith(MARKER_START) || !line.endsWith(MARKER_END)) return null;
+  try {
+    return marker.parse(JSON.parse(line.slice(MARKER_START.length, -MARKER_END.length)));
+  } catch {
+    return null;
+  }
+}
+
+export function isSameAccount(one: Actor, other: Actor): boolean {
+  return one.isBot === other.isBot && one.login.toLowerCase() === other.login.toLowerCase();
+}
+
+/** Anyone can paste a marker, so it is believed only from togreen's own identity. */
+export function markerOf(post: Post, viewer: Actor): Marker | null {
+  return isSameAccount(post.author, viewer) ? markerIn(post.body) : null;
+}

@@ -1,0 +1,73 @@
+import type { Facts } from '../facts.js';
+import { oneLine } from '../words.js';
+import type { CapOverride, Recorded, Reported } from './marker.js';
+import { markerOf } from './read-marker.js';
+import { type Trailer, trailerIn } from './trailer.js';
+
+export interface OwnCommit extends Trailer {
+  sha: string;
+  subject: string;
+}
+
+/** What earlier runs left on the pull request: enough to go on from an empty database. */
+export interface PullRecord {
+  rounds: number;
+  reportedRounds: number;
+  trivialRounds: number;
+  spentUsd: number;
+  /** What had been spent when the cap was last raised. */
+  consentedUsd: number;
+  overrides: CapOverride[];
+  commits: OwnCommit[];
+  /** The keys of comments that are there. */
+  said: string[];
+  /** The last word on each finding, in its thread and in the reports. */
+  replied: Record<string, Recorded>;
+  reported: Record<string, Reported>;
+}
+
+export function readRecord(facts: Facts): PullRecord {
+  const record: PullRecord = {
+    rounds: 0,
+    reportedRounds: 0,
+    trivialRounds: 0,
+    spentUsd: 0,
+    consentedUsd: 0,
+    overrides: [],
+    commits: ownCommits(facts),
+    said: [],
+    replied: {},
+    reported: {},
+  };
+  for (const post of [...facts.comments, ...facts.threads.flatMap((thread) => thread.comments)]) {
+    const marker = markerOf(post, facts.viewer);
+    if (marker === null) continue;
+    if (marker.kind === 'reply') {
+      record.replied[marker.id] = marker;
+      continue;
+    }
+    record.said.push(marker.key);
+    if (marker.kind === 'cap') {
+      record.overrides.push({ from: marker.from, to: marker.to, round: marker.round });
+      record.consentedUsd = record.spentUsd;
+    } else if (marker.kind === 'report') {
+      record.reportedRounds = Math.max(record.reportedRounds, marker.rounds);
+      record.trivialRounds = marker.trivialRounds;
+      record.spentUsd += marker.costUsd;
+      for (const finding of marker.findings) record.reported[finding.id] = finding;
+    }
+  }
+  const fixes = Object.values(record.replied).filter((reply) => reply.commit !== undefined);
+  record.rounds = [...record.commits, ...fixes].reduce(
+    (most, { round }) => Math.max(most, round),
+    record.reportedRounds,
+  );
+  return record;
+}
+
+function ownCommits(facts: Facts): OwnCommit[] {
+  return facts.commits.flatMap(({ sha, message, isOurs }) => {
+    const trailer = isOurs ? trailerIn(message) : null;
+    return trailer ? [{ ...trailer, sha, subject: oneLine(message.split('\n', 1)[0] ?? '', 100) }] : [];
+  });
+}

@@ -1,0 +1,70 @@
+import type { FindingRef } from '../finding.js';
+import { decide, entriesOf, isOpen, moveTo, reopen } from './entries.js';
+import type { Entry, Ledger } from './ledger.js';
+
+/** A duplicate of an unsettled finding shares its outcome; one of a declined finding gets that answer. */
+export function markDuplicate(ledger: Ledger, entry: Entry, of: Entry): boolean {
+  const leader = (of.follows === undefined ? of : ledger.entries[of.follows]) ?? of;
+  // What comes back after its fix may mean that the fix did not work, so it is judged on its own.
+  if (leader === entry || !isPrecedent(leader)) return false;
+  if (leader.outcome && !isOpen(leader)) {
+    const { disposition, issue, note } = leader.outcome;
+    decide(ledger, entry, { disposition, issue, note, see: leader.finding.url });
+    return true;
+  }
+  moveTo(entry, 'following');
+  entry.follows = leader.finding.id;
+  return true;
+}
+
+export function isPrecedent(entry: Entry): boolean {
+  const disposition = entry.outcome?.disposition;
+  return (
+    entry.kind === 'review' && (isOpen(entry) || disposition === 'rejected' || disposition === 'deferred')
+  );
+}
+
+/** Merges what plainly says the same, with no agent. Earlier entries lead. */
+export function mergeDuplicates(ledger: Ledger): void {
+  const leaders = new Map<string, Entry[]>();
+  const all = entriesOf(ledger).filter(isPrecedent);
+  const isFresh = (entry: Entry): boolean => entry.stage === 'collected' && entry.guidance === undefined;
+  for (const entry of [...all.filter((one) => !isFresh(one)), ...all.filter(isFresh)]) {
+    const marks = [entry.finding.fingerprint, entry.finding.remedy].filter((mark) => mark !== null);
+    const twin = marks
+      .flatMap((mark) => leaders.get(mark) ?? [])
+      .find((other) => isSamePoint(entry.finding, other.finding));
+    // A person is answered afresh, and a retry by a person is not folded into anything.
+    const mayMerge = isFresh(entry) && entry.finding.bot !== null && entry.chosenTier === undefined;
+    if (mayMerge && twin && markDuplicate(ledger, entry, twin)) continue;
+    for (const mark of marks) leaders.set(mark, [...(leaders.get(mark) ?? []), entry]);
+  }
+}
+
+/** The same words on two lines of one review are two findings. Between commits, lines move. */
+function isSamePoint(one: FindingRef, other: FindingRef): boolean {
+  return one.commit !== other.commit || one.line === other.line;
+}
+
+export function followersOf(ledger: Ledger, id: string): Entry[] {
+  return entriesOf(ledger).filter((entry) => entry.follows === id);
+}
+
+/** Keeps each duplicate in step with the finding that it follows. */
+export function syncFollowers(ledger: Ledger): void {
+  for (const entry of entriesOf(ledger)) {
+    if (entry.follows === undefined) continue;
+    const leader = ledger.entries[entry.follows];
+    const outcome = leader?.outcome;
+    if (!leader || outcome?.disposition === 'resolved_by_reviewer') {
+      reopen(ledger, entry);
+    } else if (leader.follows !== undefined && leader.follows !== entry.finding.id) {
+      entry.follows = leader.follows;
+    } else if (!outcome) {
+      if (entry.stage !== 'following') moveTo(entry, 'following');
+    } else if (entry.outcome?.disposition !== outcome.disposition) {
+      entry.score = leader.score;
+      decide(ledger, entry, outcome);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import type { Settings } from '../settings.js';
+import type { Snapshot } from '../snapshot.js';
+import { listed } from '../words.js';
+import { concernsOf } from './concerns.js';
+import type { Ledger } from './ledger.js';
+import {
+  answerThreads,
+  askPeopleAgain,
+  closePushedRound,
+  reportPushedRound,
+  reportRound,
+} from './rules/answering.js';
+import { endGreen, endOutside, stopAtLimit } from './rules/ending.js';
+import { assessFindings, auditFixes, fixFindings, pushSlices, resolveConflict } from './rules/fixing.js';
+import { awaitMergeQueue } from './rules/merging.js';
+import { diagnoseCi, requestReviews, rerunCi, updateBranch } from './rules/prompting.js';
+import { publishStatus, sayOnce } from './rules/telling.js';
+import { awaitAgent, awaitAnswers, awaitHead } from './rules/waiting.js';
+import { heldUntil, type Rule, situationOf } from './situation.js';
+import { handOver, type Step } from './step.js';
+
+/** The first rule that has something to do decides. */
+const RULES: Rule[] = [
+  publishStatus,
+  auditFixes,
+  closePushedRound,
+  awaitHead,
+  awaitMergeQueue,
+  sayOnce,
+
+  // Get a verdict on this head from everyone.
+  resolveConflict,
+  updateBranch,
+  requestReviews,
+  reportPushedRound,
+  diagnoseCi,
+  rerunCi,
+
+  // The round.
+  assessFindings,
+  fixFindings,
+  awaitAgent,
+  pushSlices,
+  answerThreads,
+  awaitAnswers,
+  reportRound,
+  askPeopleAgain,
+
+  // Green is tested first, also at the cap.
+  endGreen,
+  stopAtLimit,
+];
+
+/** What to do next, from a read of GitHub and the ledger that has been reconciled with it. */
+export function nextStep(snapshot: Snapshot, ledger: Ledger, settings: Settings): Step {
+  if (snapshot.pull.state !== 'open') return endOutside(snapshot, ledger, settings);
+  if (snapshot.truncated.length > 0 || ledger.head === null) {
+    const need = `The list of ${listed(snapshot.truncated)} is too long to read, so there is no verdict. Split the pull request.`;
+    return handOver([need]);
+  }
+  const situation = situationOf(snapshot, ledger, ledger.head, settings);
+  for (const rule of RULES) {
+    const step = rule(situation);
+    if (step) return step;
+  }
+  const needs = concernsOf(situation).map(({ text }) => text);
+  return handOver(needs, heldUntil(situation));
+}

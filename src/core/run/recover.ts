@@ -1,0 +1,86 @@
+import type { FindingRef } from '../finding.js';
+import { recordedFor } from '../record/dispositions.js';
+import type { Recorded, Reported } from '../record/marker.js';
+import type { Sighting, Snapshot } from '../snapshot.js';
+import { unique } from '../words.js';
+import { addEntry } from './entries.js';
+import type { Entry, Ledger } from './ledger.js';
+
+/** Fills a new run's ledger from the pull request, so that it goes on where the last run stopped. */
+export function recover(ledger: Ledger, snapshot: Snapshot): void {
+  const { record } = snapshot;
+  ledger.rounds = record.rounds;
+  ledger.trivialRounds = record.trivialRounds;
+  ledger.spentUsd = record.spentUsd;
+  ledger.consentedUsd = record.consentedUsd;
+  ledger.overrides = [...record.overrides, ...ledger.overrides];
+  if (record.rounds > record.reportedRounds) {
+    ledger.round.counts = true;
+    ledger.round.commits = record.commits
+      .filter(({ round }) => round > record.reportedRounds)
+      .map(({ sha, subject }) => ({ sha, subject }));
+  }
+
+  for (const sighting of snapshot.findings) {
+    const recorded = recordedFor(record, sighting.id);
+    if (!recorded) continue;
+    const entry = restore(ledger, snapshot, refOf(sighting), recorded);
+    entry.text = sighting.text;
+    entry.guidance = sighting.guidance?.text;
+    const wasClosedByReviewer = recorded.disposition === 'left_open' && !recorded.undone;
+    if (sighting.threadId !== null && !sighting.isOpen && !wasClosedByReviewer) entry.thread = 'resolved';
+  }
+  for (const reported of Object.values(record.reported)) {
+    if (Object.hasOwn(ledger.entries, reported.id)) continue;
+    restore(ledger, snapshot, vanished(reported, snapshot.pull.url), reported);
+  }
+  const undone = Object.values(ledger.entries).filter(({ outcome }) => outcome?.undone);
+  ledger.undoneFiles = unique(undone.flatMap(({ finding }) => finding.path ?? []));
+}
+
+export function refOf(sighting: Sighting): FindingRef {
+  const { isOpen: _isOpen, text: _text, guidance: _guidance, ...finding } = sighting;
+  return finding;
+}
+
+function restore(ledger: Ledger, { record }: Snapshot, finding: FindingRef, recorded: Recorded): Entry {
+  const { key, disposition, round, commit, issue, undone, heard, tier } = recorded;
+  const subject = record.commits.find(({ sha }) => sha === commit)?.subject;
+  const isGone = finding.hidden && finding.commit === null && disposition === 'left_open';
+  const entry = addEntry(ledger, 'review', finding);
+  entry.stage = 'decided';
+  entry.heard = heard;
+  entry.recordedTier = tier;
+  entry.repliedKey = record.replied[finding.id]?.key;
+  entry.reportedKey = record.reported[finding.id]?.key;
+  entry.outcome = {
+    key,
+    disposition,
+    round,
+    commit,
+    issue,
+    undone,
+    note: undone ? 'A person took the fix back.' : (subject ?? 'As answered on the pull request.'),
+    isFinal: undone === true || isGone || finding.warning !== undefined,
+    // No head is known, so one that was left open is assessed again.
+    head: null,
+  };
+  return entry;
+}
+
+function vanished({ id, bot, path, line, fingerprint }: Reported, url: string): FindingRef {
+  const unknown = { threadId: null, severity: null, remedy: null, commit: null };
+  const title = 'A finding that is no longer on the pull request';
+  return {
+    ...unknown,
+    id,
+    bot,
+    author: bot ?? 'a reviewer',
+    path,
+    line,
+    fingerprint,
+    title,
+    url,
+    hidden: true,
+  };
+}

@@ -1,0 +1,44 @@
+import { keyOf } from '../../hash.js';
+import { withMarker } from '../../record/marker.js';
+import { quoteLine } from '../../texts/quote.js';
+import { concernsOf } from '../concerns.js';
+import { isGreen, type Situation } from '../situation.js';
+import { act, type Step } from '../step.js';
+
+/** Takes the green status away as soon as it is untrue. It is given only at the green ending. */
+export function publishStatus(situation: Situation): Step | null {
+  const { settings, snapshot } = situation;
+  if (!settings.status || snapshot.ownStatus === 'pending' || isGreen(situation)) return null;
+  const description = 'Reviews, CI or findings are still open on this commit.';
+  return act('setStatus', 'marking the commit as pending', {
+    sha: snapshot.pull.head,
+    state: 'pending',
+    description,
+  });
+}
+
+/** Cap overrides, and whatever a person should hear on the pull request itself. */
+export function sayOnce(situation: Situation): Step | null {
+  const { ledger, snapshot } = situation;
+  const overrides = ledger.overrides.map((override) => {
+    const text = `**togreen:** the round cap is now ${override.to} (cap=${override.from} overridden by user on round ${override.round}).`;
+    return withMarker(text, { kind: 'cap', key: keyOf('cap', override.to), ...override });
+  });
+  const concerns = concernsOf(situation).flatMap(({ text, key }) =>
+    key === undefined
+      ? []
+      : withMarker(`**togreen needs a person.** ${quoteLine(text, 3000)}`, { kind: 'note', key }),
+  );
+  const autoMerge = autoMergeWarning(snapshot.pull.autoMergeBy);
+  const warnings = autoMerge
+    ? [withMarker(`**togreen:** ${autoMerge}`, { kind: 'note', key: keyOf('auto-merge') })]
+    : [];
+
+  const posting = [...overrides, ...warnings, ...concerns].find(({ key }) => !ledger.said.includes(key));
+  return posting ? act('comment', 'commenting on the pull request', posting, null) : null;
+}
+
+export function autoMergeWarning(by: string | null): string | null {
+  if (by === null) return null;
+  return `${by} has enabled auto-merge, so GitHub may merge this as soon as its required checks pass, before the review bots have finished.`;
+}

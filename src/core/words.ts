@@ -1,0 +1,31 @@
+export function shortSha(sha: string): string {
+  return sha.slice(0, 7);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function shorten(text: string, length: number): string {
+  if (text.length <= length) return text;
+  // Half a surrogate pair is not valid text.
+  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+export function oneLine(text: string, length: number): string {
+  return shorten(text.replace(/\s+/g, ' ').trim(), length);
+}
+
+/** "a, b and c", or "a, b, c and 4 more". */
+export function listed(items: string[], most = 5): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1) ?? ''}`;
+}
+
+export function clockTime(epochMs: number): string {
+  return `${new Date(epochMs).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}
+
+export function unique<T>(items: T[]): T[] {
+  return [...new Set(items)];
+}
