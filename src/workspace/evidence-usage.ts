@@ -47,13 +47,17 @@ export async function findUsers(
       filesWith.get(word)?.add(file.slice(commit.length + 1));
     }
   }
-  return ({ path, words, extensions }) =>
-    [...(filesWith.get(words[0] ?? '') ?? [])].filter(
+  return ({ path, words, extensions }) => {
+    const [rarest, ...others] = words
+      .flatMap((word) => filesWith.get(word) ?? [])
+      .sort((a, b) => a.size - b.size);
+    return [...(rarest ?? [])].filter(
       (file) =>
         file !== path &&
-        extensions.some((extension) => file.endsWith(`.${extension}`)) &&
-        words.every((word) => filesWith.get(word)?.has(file)),
+        others.every((files) => files.has(file)) &&
+        extensions.includes(file.slice(file.lastIndexOf('.') + 1)),
     );
+  };
 }
 
 async function search(git: Git, commit: string, words: string[], extensions: string[]): Promise<string> {

@@ -30,8 +30,8 @@ export async function readLines(
 }
 
 const TIMESTAMP = /^\uFEFF?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z ?/;
-// eslint-disable-next-line no-control-regex -- these are what it removes
 const TERMINAL_CODES =
+  // eslint-disable-next-line no-control-regex -- these are what it removes
   /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)?)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]/g;
 
 /** The line as a terminal would leave it, less the runner's timestamp. */
