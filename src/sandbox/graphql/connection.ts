@@ -1,0 +1,49 @@
+import { ApiError } from '../model/errors.js';
+
+/** An object of the schema. A field is a value, or a function of its arguments. */
+export type Node = Record<string, unknown>;
+
+export interface Page {
+  first?: number | null;
+  last?: number | null;
+  after?: string | null;
+  before?: string | null;
+}
+
+/** A cursor names an item and not a position, so it stays right when the list changes between pages. */
+export function connection<Item>(
+  items: readonly Item[],
+  { first, last, after, before }: Page,
+  toNode: (item: Item) => Node | Error,
+  keyOf: (item: Item) => number | string,
+): Node {
+  const cursorOf = (item: Item): string => Buffer.from(`cursor:${keyOf(item)}`).toString('base64');
+  const locate = (cursor: string): number => {
+    const index = items.findIndex((item) => cursorOf(item) === cursor);
+    if (index >= 0) return index;
+    // The item has left the list. Numeric keys still tell where it was.
+    const key = Number(/^cursor:(-?\d+)$/.exec(Buffer.from(cursor, 'base64').toString())?.[1]);
+    if (Number.isNaN(key)) throw new ApiError(422, `\`${cursor}\` does not appear to be a valid cursor.`);
+    return items.filter((item) => Number(keyOf(item)) < key).length - 0.5;
+  };
+  let start = after ? Math.floor(locate(after)) + 1 : 0;
+  let end = before ? Math.ceil(locate(before)) : items.length;
+  if (typeof first === 'number') end = Math.min(end, start + first);
+  if (typeof last === 'number') start = Math.max(start, end - last);
+  const page = items.slice(start, end);
+  return {
+    totalCount: items.length,
+    nodes: () => page.map(toNode),
+    edges: () => page.map((item) => ({ cursor: cursorOf(item), node: toNode(item) })),
+    pageInfo: {
+      hasNextPage: end < items.length,
+      hasPreviousPage: start > 0,
+      startCursor: page.slice(0, 1).map(cursorOf)[0] ?? null,
+      endCursor: page.slice(-1).map(cursorOf)[0] ?? null,
+    },
+  };
+}
+
+export function byId({ id }: { id: number }): number {
+  return id;
+}

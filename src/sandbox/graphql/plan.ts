@@ -1,0 +1,106 @@
+import {
+  executeSync,
+  getOperationAST,
+  getVariableValues,
+  GraphQLError,
+  Kind,
+  OperationTypeNode,
+  parse,
+  validate,
+  type DocumentNode,
+  type GraphQLResolveInfo,
+} from 'graphql';
+import { z } from 'zod';
+import type { Answer, Incoming, Plan } from '../http/exchange.js';
+import type { RateLimits } from '../http/rate-limits.js';
+import { ApiError, found, NotModelled } from '../model/errors.js';
+import { timestamp } from '../model/format.js';
+import type { World } from '../model/world.js';
+import type { Node } from './connection.js';
+import { estimate } from './cost.js';
+import { mutations } from './mutations.js';
+import { queries } from './queries.js';
+import { schema } from './schema.js';
+
+const bodySchema = z.object({
+  query: z.string(),
+  variables: z.record(z.string(), z.unknown()).nullish(),
+  operationName: z.string().nullish(),
+});
+
+export function planGraphql({ json, token }: Incoming, world: World, limits: RateLimits): Plan {
+  const body = bodySchema.safeParse(json).data;
+  if (!body) return rejected([{ message: 'A query attribute must be specified and must be a string.' }]);
+  const document = parseOrError(body.query);
+  if (document instanceof GraphQLError) return rejected([document]);
+  const operation = getOperationAST(document, body.operationName);
+  if (!operation) return rejected([{ message: 'An operation name is required' }]);
+
+  const fields = operation.selectionSet.selections.flatMap((each) => (each.kind === Kind.FIELD ? [each.name.value] : []));
+  const isWrite = operation.operation === OperationTypeNode.MUTATION;
+  const identity = { operation: operation.name?.value ?? fields.join(', '), fields, isWrite };
+  const invalid = validate(schema, document);
+  if (invalid.length > 0) return { ...rejected(invalid), ...identity };
+  const variables = getVariableValues(schema, operation.variableDefinitions ?? [], body.variables ?? {});
+  if (variables.errors) return { ...rejected(variables.errors), ...identity };
+  const { points, nodes, errors: excesses } = estimate(document, operation, variables.coerced);
+  if (excesses.length > 0) return { ...rejected(excesses), ...identity };
+
+  const run = (): Answer => {
+    const viewer = found(token);
+    const { limit, remaining, reset } = limits.budget(viewer.account, 'graphql');
+    const resetAt = timestamp(reset * 1000);
+    const rateLimit = { cost: points, nodeCount: nodes, limit, remaining, used: limit - remaining, resetAt };
+    const { data, errors } = executeSync({
+      schema,
+      document,
+      operationName: body.operationName,
+      variableValues: body.variables,
+      rootValue: isWrite ? mutations(world, viewer) : { ...queries(world, viewer), rateLimit },
+      fieldResolver: resolveStrictly,
+    });
+    return { status: 200, json: { data, errors: errors?.map(describe) } };
+  };
+  return { api: 'graphql', ...identity, cost: points, run };
+}
+
+function parseOrError(query: string): DocumentNode | GraphQLError {
+  try {
+    return parse(query);
+  } catch (error) {
+    if (error instanceof GraphQLError) return error;
+    throw error;
+  }
+}
+
+function rejected(errors: readonly unknown[]): Plan {
+  const run = (): Answer => ({ status: 200, json: { errors } });
+  return { api: 'graphql', operation: 'invalid', isWrite: false, cost: 1, run };
+}
+
+/** A field that is missing, or an argument that nothing looks at, would otherwise pass as a true answer. */
+function resolveStrictly(source: Node, args: Node, _: unknown, info: GraphQLResolveInfo): unknown {
+  const name = `${info.parentType.name}.${info.fieldName}`;
+  if (!(info.fieldName in source)) throw new NotModelled(name);
+  const unread = new Set<string | symbol>(info.fieldNodes[0]?.arguments?.map((argument) => argument.name.value));
+  const watched = new Proxy(args, {
+    get: (target, key) => {
+      unread.delete(key);
+      return target[key as string];
+    },
+  });
+  const field = source[info.fieldName];
+  const value = typeof field === 'function' ? (field as (args: Node) => unknown)(watched) : field;
+  for (const argument of unread) throw new NotModelled(`the argument ${String(argument)} of ${name}`);
+  return value;
+}
+
+/** Anything but a refusal of GitHub's own fails the whole request. */
+function describe({ originalError, path, locations, message }: GraphQLError): unknown {
+  if (!(originalError instanceof ApiError) || originalError instanceof NotModelled) {
+    throw originalError ?? new Error(message);
+  }
+  const type = { 403: 'FORBIDDEN', 404: 'NOT_FOUND' }[originalError.status] ?? 'UNPROCESSABLE';
+  const detail = z.array(z.object({ message: z.string() })).safeParse(originalError.errors).data?.[0];
+  return { type, path, locations, message: detail?.message ?? message };
+}

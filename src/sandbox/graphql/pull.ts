@@ -1,0 +1,142 @@
+import { mayPush } from '../model/access.js';
+import type { Account, Token } from '../model/accounts.js';
+import type { ChangedFile } from '../model/diff.js';
+import { NotModelled } from '../model/errors.js';
+import { nodeId, timestamp } from '../model/format.js';
+import type { Commit } from '../model/git.js';
+import { hasQueue } from '../model/merging.js';
+import type { Pull } from '../model/pull.js';
+import { latestPerAuthor, opinions, type Review } from '../model/reviews.js';
+import { reviewDecision, type MergeState } from '../model/rules.js';
+import { actorNode } from './actors.js';
+import { byId, connection, type Node, type Page } from './connection.js';
+import { commitNode, refNode } from './git-objects.js';
+import { issueNode } from './issue.js';
+import { repoNode } from './repo.js';
+import { reviewNode, threadNode } from './reviews.js';
+
+const MAX_COMMITS = 250;
+
+export function pullNode(pull: Pull, token: Token): Node {
+  return {
+    ...issueNode(pull, token),
+    __typename: 'PullRequest',
+    id: nodeId('PR', pull.id),
+    permalink: pull.url,
+    state: pull.state.toUpperCase(),
+    isDraft: pull.isDraft,
+    ...branchFields(pull, token),
+    ...reviewFields(pull, token),
+    ...mergeFields(pull, token),
+  };
+}
+
+export function queueEntryNode(pull: Pull, token: Token): Node | null {
+  const entry = pull.queueEntry;
+  if (!entry) return null;
+  const isAhead = ({ base, queueEntry }: Pull): boolean => base === pull.base && (queueEntry?.id ?? Infinity) <= entry.id;
+  return {
+    id: nodeId('MQE', entry.id),
+    state: entry.state,
+    position: pull.repo.openPulls.filter(isAhead).length,
+    enqueuedAt: timestamp(entry.at),
+    enqueuer: actorNode(entry.by, token),
+    pullRequest: () => pullNode(pull, token),
+  };
+}
+
+function branchFields(pull: Pull, token: Token): Node {
+  const { repo, headRepo } = pull;
+  const commit = (each: Commit): Node => ({ commit: commitNode(repo, each.sha, token, each) });
+  const file = (each: ChangedFile): Node => ({
+    ...each,
+    changeType: each.status === 'removed' ? 'DELETED' : each.status.toUpperCase(),
+  });
+  return {
+    headRefName: pull.branch,
+    headRefOid: pull.head,
+    headRef: () => refNode(headRepo, pull.branch, token),
+    headRepository: () => repoNode(headRepo, token),
+    headRepositoryOwner: () => actorNode(pull.world.account(headRepo.owner), token),
+    baseRefName: pull.base,
+    baseRefOid: pull.baseSha,
+    baseRef: () => refNode(repo, pull.base, token),
+    baseRepository: () => repoNode(repo, token),
+    isCrossRepository: headRepo !== repo,
+    maintainerCanModify: headRepo !== repo && pull.maintainerCanModify,
+    viewerCanUpdateBranch: () => pull.isOpen && pull.isBehind && mayPush(token.account, headRepo, pull.branch),
+    statusCheckRollup: commitNode(repo, pull.head, token).statusCheckRollup,
+    commits: (args: Page) => ({
+      ...connection(pull.commits.slice(-MAX_COMMITS), args, commit, ({ sha }) => sha),
+      totalCount: pull.commits.length,
+    }),
+    files: (args: Page) => connection(pull.files(), args, file, ({ path }) => path),
+    changedFiles: () => pull.files().length,
+    additions: () => pull.files().reduce((sum, { additions }) => sum + additions, 0),
+    deletions: () => pull.files().reduce((sum, { deletions }) => sum + deletions, 0),
+  };
+}
+
+function reviewFields(pull: Pull, token: Token): Node {
+  const list = (reviews: Review[], args: Page): Node =>
+    connection(reviews, args, (review) => reviewNode(review, token), byId);
+  const request = (reviewer: Account): Node => ({ asCodeOwner: false, requestedReviewer: actorNode(reviewer, token) });
+  return {
+    reviewDecision: () => reviewDecision(pull),
+    reviewRequests: (args: Page) => connection([...pull.reviewRequests.keys()], args, request, ({ login }) => login),
+    reviews: (args: Page & { states?: string[]; author?: string }) => {
+      const { states, author } = args;
+      const isWanted = (review: Review): boolean =>
+        review.isVisibleTo(token.account) &&
+        (!states || states.includes(review.state)) &&
+        (!author || review.author.login === author);
+      return list(pull.reviews.filter(isWanted), args);
+    },
+    latestReviews: (args: Page) => list(latestPerAuthor(pull.reviews.filter(({ state }) => state !== 'PENDING')), args),
+    latestOpinionatedReviews: (args: Page & { writersOnly: boolean }) => list(opinions(pull, args.writersOnly), args),
+    reviewThreads: (args: Page) => {
+      const threads = pull.threads.filter((thread) => thread.commentsFor(token.account).length > 0);
+      return connection(threads, args, (thread) => threadNode(thread, token), byId);
+    },
+  };
+}
+
+function mergeFields(pull: Pull, token: Token): Node {
+  const { merged, autoMerge } = pull;
+  // Both fields together are one read.
+  let state: MergeState | undefined;
+  const readState = (): MergeState => (state ??= pull.readMergeState());
+  const removal = ({ id, at, reason }: Pull['queueRemovals'][number]): Node => ({
+    __typename: 'RemovedFromMergeQueueEvent',
+    id: nodeId('RFMQE', id),
+    createdAt: timestamp(at),
+    reason,
+  });
+  return {
+    mergeable: () => {
+      if (readState() === 'unknown') return 'UNKNOWN';
+      return readState() === 'dirty' ? 'CONFLICTING' : 'MERGEABLE';
+    },
+    mergeStateStatus: () => readState().toUpperCase(),
+    merged: merged !== null,
+    mergedAt: merged && timestamp(pull.closedAt),
+    mergedBy: actorNode(merged?.by, token),
+    mergeCommit: merged && commitNode(pull.repo, merged.sha, token),
+    autoMergeRequest: autoMerge && {
+      enabledAt: timestamp(autoMerge.at),
+      enabledBy: actorNode(autoMerge.by, token),
+      mergeMethod: autoMerge.method.toUpperCase(),
+    },
+    isMergeQueueEnabled: hasQueue(pull),
+    isInMergeQueue: pull.queueEntry !== null,
+    mergeQueueEntry: () => queueEntryNode(pull, token),
+    stack: null,
+    stackEntry: null,
+    timelineItems: (args: Page & { itemTypes?: string[] }) => {
+      if (args.itemTypes?.join() !== 'REMOVED_FROM_MERGE_QUEUE_EVENT') {
+        throw new NotModelled('timeline items other than REMOVED_FROM_MERGE_QUEUE_EVENT');
+      }
+      return connection(pull.queueRemovals, args, removal, byId);
+    },
+  };
+}

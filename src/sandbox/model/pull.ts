@@ -1,0 +1,223 @@
+import type { Account } from './accounts.js';
+import type {
+  CheckRun,
+  CheckRunOptions,
+  CommitStatus,
+  StatusOptions,
+  WorkflowRun,
+  WorkflowRunOptions,
+} from './checks.js';
+import { changedFiles, type ChangedFile } from './diff.js';
+import { invalid } from './errors.js';
+import { loadFixture } from './fixture.js';
+import type { Commit } from './git.js';
+import { Issue, type IssueOptions, type PostOptions } from './issue.js';
+import { autoMergeIfReady, merge, type MergeOptions, type MergeRequest } from './merging.js';
+import type { PushOptions, Repo } from './repo.js';
+import { addReply, addReview, type Review, type ReviewOptions } from './reviews.js';
+import { mergeState, type MergeMethod, type MergeState, type Protection } from './rules.js';
+import type { Thread, ThreadComment } from './thread.js';
+
+export interface PullSource extends IssueOptions {
+  headRepo: Repo;
+  branch: string;
+  base: string;
+  draft?: boolean;
+}
+
+export class Pull extends Issue {
+  readonly headRepo: Repo;
+  readonly branch: string;
+  readonly reviews: Review[] = [];
+  readonly threads: Thread[] = [];
+  /** Who is asked for a review, and since when. */
+  readonly reviewRequests = new Map<Account, number>();
+  readonly mergeRequests: MergeRequest[] = [];
+  readonly queueRemovals: { id: number; at: number; reason: string }[] = [];
+  base: string;
+  /** What the API shows, which can lag behind `branchTip`. */
+  head: string;
+  /** The base as it was at the last push to the head. GitHub shows this one, not `baseTip`. */
+  baseSha: string;
+  isDraft: boolean;
+  lastPusher: Account;
+  maintainerCanModify = true;
+  /** How many more reads say `UNKNOWN` for mergeability. */
+  unknownReads: number;
+  merged: { sha: string; by: Account; method: MergeMethod } | null = null;
+  autoMerge: { by: Account; method: MergeMethod; at: number } | null = null;
+  queueEntry: { id: number; by: Account; at: number; state: string } | null = null;
+  private isHeadHeld = false;
+
+  constructor(repo: Repo, source: PullSource) {
+    super(repo, source);
+    this.headRepo = source.headRepo;
+    this.branch = source.branch;
+    this.base = source.base;
+    this.head = source.headRepo.sha(source.branch);
+    this.baseSha = repo.sha(source.base);
+    this.isDraft = source.draft ?? false;
+    this.lastPusher = this.author;
+    this.unknownReads = this.world.quirks.unknownReads;
+    repo.git.setRef(`refs/pull/${this.number}/head`, this.head);
+    this.world.events.emit('head', { pull: this, opened: true });
+  }
+
+  override get url(): string {
+    return `${this.repo.url}/pull/${this.number}`;
+  }
+
+  get state(): 'open' | 'closed' | 'merged' {
+    if (this.merged) return 'merged';
+    return this.isOpen ? 'open' : 'closed';
+  }
+
+  get branchTip(): string | undefined {
+    return this.headRepo.branches.get(this.branch);
+  }
+
+  get baseTip(): string {
+    return this.repo.branches.get(this.base) ?? this.baseSha;
+  }
+
+  get rules(): Protection[] {
+    return this.repo.rulesFor(this.base);
+  }
+
+  get hasConflicts(): boolean {
+    return this.repo.git.mergeTree(this.baseTip, this.head) === null;
+  }
+
+  get isBehind(): boolean {
+    return this.repo.git.mergeBase(this.baseTip, this.head) !== this.baseTip;
+  }
+
+  get commits(): Commit[] {
+    return this.repo.git.log(this.head, this.baseSha);
+  }
+
+  files(at = this.head): ChangedFile[] {
+    const { git } = this.repo;
+    return changedFiles(git, git.mergeBase(this.baseSha, at) ?? this.baseSha, at);
+  }
+
+  /** A file as it is on the branch. */
+  read(path: string): string | undefined {
+    return this.repo.read(path, this.branchTip ?? this.head);
+  }
+
+  /** Counts as one of `unknownReads`. */
+  readMergeState(): MergeState {
+    if (!this.isOpen) return 'unknown';
+    if (this.unknownReads === 0) return mergeState(this);
+    this.unknownReads -= 1;
+    return 'unknown';
+  }
+
+  push(options: Omit<PushOptions, 'branch'>): string {
+    return this.headRepo.push({ author: this.author.login, ...options, branch: this.branch });
+  }
+
+  /** Keeps showing the present head, whatever is pushed, until the returned function is called. */
+  holdHead(): () => void {
+    this.isHeadHeld = true;
+    return () => {
+      this.isHeadHeld = false;
+      this.followBranch();
+    };
+  }
+
+  followBranch(): void {
+    const tip = this.branchTip;
+    if (this.isHeadHeld || !this.isOpen || tip === undefined || tip === this.head) return;
+    this.head = tip;
+    this.baseSha = this.baseTip;
+    this.unknownReads = this.world.quirks.unknownReads;
+    this.repo.git.setRef(`refs/pull/${this.number}/head`, tip);
+    if (this.rules.some((rule) => rule.dismissStaleReviews)) {
+      for (const review of this.reviews) if (review.state === 'APPROVED') review.state = 'DISMISSED';
+    }
+    this.touch();
+    this.world.events.emit('head', { pull: this, opened: false });
+  }
+
+  retarget(base: string): void {
+    const tip = this.repo.branches.get(base);
+    if (!tip) throw invalid('PullRequest', 'base', `Proposed base branch '${base}' was not found`);
+    if (!this.isOpen) throw invalid('PullRequest', 'base', 'Cannot change the base branch of a closed pull request.');
+    this.base = base;
+    this.baseSha = tip;
+    this.touch();
+  }
+
+  markReady(): void {
+    if (!this.isDraft) return;
+    this.isDraft = false;
+    this.touch();
+    this.world.events.emit('ready', { pull: this });
+  }
+
+  requestReview(login: string): void {
+    const reviewer = this.world.account(login);
+    this.reviewRequests.set(reviewer, this.world.now());
+    this.touch();
+    this.world.events.emit('reviewRequested', { pull: this, reviewer });
+  }
+
+  review(options: ReviewOptions): Review {
+    return addReview(this, options);
+  }
+
+  reply(thread: Thread, { body, login }: PostOptions): ThreadComment {
+    return addReply(thread, body, login);
+  }
+
+  checkRun(options: CheckRunOptions): CheckRun {
+    return this.repo.checkRun(this.head, options);
+  }
+
+  status(options: StatusOptions): CommitStatus {
+    return this.repo.status(this.head, options);
+  }
+
+  workflowRun(options: WorkflowRunOptions): WorkflowRun {
+    return this.repo.workflowRun(this.head, options);
+  }
+
+  load(fixture: unknown): void {
+    loadFixture(this, fixture);
+  }
+
+  /** Merges whatever the rules say, as an administrator or the merge queue does. */
+  merge({ login, ...options }: MergeOptions & { login?: string } = {}): string {
+    return merge(this, this.world.account(login), options);
+  }
+
+  enableAutoMerge({ login, method = 'squash' }: { login?: string; method?: MergeMethod } = {}): void {
+    this.autoMerge = { by: this.world.account(login), method, at: this.world.now() };
+    autoMergeIfReady(this);
+  }
+
+  /** Takes it out of the merge queue. */
+  eject(reason = 'failed_checks'): void {
+    if (!this.queueEntry) return;
+    this.queueEntry = this.autoMerge = null;
+    this.queueRemovals.push({ id: this.world.nextId(), at: this.world.now(), reason });
+  }
+
+  override close(): void {
+    if (!this.isOpen) return;
+    this.eject('manual');
+    this.autoMerge = null;
+    super.close();
+    this.world.events.emit('closed', { pull: this });
+  }
+
+  override reopen(): void {
+    if (this.merged || !this.branchTip || !this.repo.branches.has(this.base)) {
+      throw invalid('PullRequest', 'state', 'state cannot be changed. It is merged or a branch has been deleted.');
+    }
+    super.reopen();
+    this.followBranch();
+  }
+}

@@ -1,0 +1,177 @@
+import { z } from 'zod';
+import type { Answer } from '../http/exchange.js';
+import { authorizeChange, writingTo } from '../model/access.js';
+import { reaches } from '../model/accounts.js';
+import { ApiError, found } from '../model/errors.js';
+import { nodeId, timestamp } from '../model/format.js';
+import type { Comment, Issue, Post, Reaction } from '../model/issue.js';
+import { Pull } from '../model/pull.js';
+import { created, noContent, ok, type Call, type Json, type Routes } from './call.js';
+import { apiUrl, labelJson, links, numberedJson, postJson, userJson } from './shapes.js';
+
+export const bodySchema = z.object({ body: z.string().regex(/\S/, 'Body cannot be blank') });
+
+export const changesSchema = z.object({
+  title: z.string().optional(),
+  body: z.string().optional(),
+  state: z.enum(['open', 'closed']).optional(),
+});
+
+const labelsSchema = z.array(z.string());
+const newIssueSchema = z.object({ title: z.string().min(1), body: z.string().optional(), labels: labelsSchema.optional() });
+const newLabelSchema = z.object({ name: z.string(), color: z.string().optional(), description: z.string().optional() });
+const reactionSchema = z.object({
+  content: z.enum(['+1', '-1', 'laugh', 'confused', 'heart', 'hooray', 'rocket', 'eyes']),
+});
+
+export function applyChanges(issue: Issue, { title, body, state }: z.output<typeof changesSchema>): void {
+  if (body !== undefined) issue.edit(body);
+  if (title !== undefined) issue.title = title;
+  if (state === 'closed') issue.close();
+  if (state === 'open') issue.reopen();
+  issue.touch();
+}
+
+function issueJson(issue: Issue): Json {
+  const url = apiUrl(issue.repo, `/issues/${issue.number}`);
+  const pullUrl = apiUrl(issue.repo, `/pulls/${issue.number}`);
+  const isPull = issue instanceof Pull;
+  return {
+    ...numberedJson(isPull ? 'PR' : 'I', issue),
+    url,
+    repository_url: apiUrl(issue.repo),
+    comments: issue.comments.length,
+    pull_request: isPull ? { url: pullUrl, html_url: issue.url, ...links(pullUrl, 'diff patch') } : undefined,
+    ...links(url, 'events labels'),
+  };
+}
+
+function commentJson(comment: Comment): Json {
+  const { repo, number } = comment.issue;
+  const url = apiUrl(repo, `/issues/comments/${comment.id}`);
+  return { ...postJson('IC', comment, repo), url, issue_url: apiUrl(repo, `/issues/${number}`) };
+}
+
+function reactionJson(call: Call, { id, author, content, createdAt }: Reaction): Json {
+  const user = { ...userJson(call.world, author), type: 'User' };
+  return { id, node_id: nodeId('REA', id), user, content, created_at: timestamp(createdAt) };
+}
+
+function labelsJson({ repo, labels }: Issue): Json[] {
+  return labels.map((name) => labelJson(repo, repo.label(name)));
+}
+
+function comment(call: Call): Comment {
+  return call.withId(call.repo().numbered.flatMap((issue) => issue.comments), 'comment_id');
+}
+
+function commentToChange(call: Call): Comment {
+  const target = comment(call);
+  call.repo(writingTo(target.issue), target.author === call.account ? 'read' : 'write');
+  return target;
+}
+
+function listReactions(call: Call, post: Post): Answer {
+  const isWanted = call.passes('content');
+  return call.page(post.reactions.filter(({ content }) => isWanted(content)), (each) => reactionJson(call, each));
+}
+
+function react(call: Call, post: Post): Answer {
+  const before = post.reactions.length;
+  const reaction = post.react({ ...call.body(reactionSchema), login: call.account.login });
+  return (post.reactions.length > before ? created : ok)(reactionJson(call, reaction));
+}
+
+export const issueRoutes: Routes = {
+  'GET R/issues': (call) => {
+    const isCreator = call.passes('creator');
+    const labels = call.query('labels')?.toLowerCase().split(',') ?? [];
+    const issues = call
+      .inState(call.repo('issues:read').numbered)
+      .filter((issue) => isCreator(issue.author.login))
+      .filter((issue) => labels.every((wanted) => issue.labels.some((label) => label.toLowerCase() === wanted)));
+    return call.page(call.sorted(issues, 'desc'), issueJson);
+  },
+
+  'POST R/issues': (call) => {
+    const repo = call.repo('issues:write');
+    if (!repo.hasIssues) throw new ApiError(410, 'Issues has been disabled in this repository.');
+    const { labels, ...text } = call.body(newIssueSchema);
+    // Without push access, labels are dropped in silence.
+    const kept = reaches(repo.roleOf(call.account), 'write') ? labels : [];
+    return created(issueJson(repo.openIssue({ ...text, labels: kept, author: call.account.login })));
+  },
+
+  'GET R/issues/{issue_number}': (call) => ok(issueJson(call.issue())),
+
+  'PATCH R/issues/{issue_number}': (call) => {
+    const issue = call.issue();
+    authorizeChange(call.token, issue);
+    const { labels, ...changes } = call.body(changesSchema.extend({ labels: labelsSchema.optional() }));
+    applyChanges(issue, changes);
+    if (labels) issue.labels = labels.map((name) => issue.repo.label(name).name);
+    return ok(issueJson(issue));
+  },
+
+  'GET R/issues/{issue_number}/comments': (call) => call.page(call.sorted(call.issue().comments, 'asc'), commentJson),
+
+  'POST R/issues/{issue_number}/comments': (call) =>
+    created(commentJson(call.issue('write').comment({ ...call.body(bodySchema), login: call.account.login }))),
+
+  'GET R/issues/comments/{comment_id}': (call) => ok(commentJson(comment(call))),
+
+  'PATCH R/issues/comments/{comment_id}': (call) => {
+    const target = commentToChange(call);
+    target.edit(call.body(bodySchema).body);
+    return ok(commentJson(target));
+  },
+
+  'DELETE R/issues/comments/{comment_id}': (call) => {
+    commentToChange(call).delete();
+    return noContent();
+  },
+
+  'GET R/issues/{issue_number}/reactions': (call) => listReactions(call, call.issue()),
+  'POST R/issues/{issue_number}/reactions': (call) => react(call, call.issue('write')),
+  'GET R/issues/comments/{comment_id}/reactions': (call) => listReactions(call, comment(call)),
+
+  'POST R/issues/comments/{comment_id}/reactions': (call) => {
+    const target = comment(call);
+    call.repo(writingTo(target.issue));
+    return react(call, target);
+  },
+
+  'GET R/issues/{issue_number}/labels': (call) => call.page(labelsJson(call.issue()), (label) => label),
+
+  'POST R/issues/{issue_number}/labels': (call) => {
+    const issue = call.issue('write', 'triage');
+    issue.addLabels(...call.body(z.object({ labels: labelsSchema })).labels);
+    return ok(labelsJson(issue));
+  },
+
+  'DELETE R/issues/{issue_number}/labels/{name}': (call) => {
+    const issue = call.issue('write', 'triage');
+    const name = call.param('name').toLowerCase();
+    issue.removeLabel(found(issue.labels.find((label) => label.toLowerCase() === name), 'Label does not exist'));
+    return ok(labelsJson(issue));
+  },
+
+  'GET R/labels': (call) => {
+    const repo = call.repo();
+    return call.page([...repo.labels.values()], (label) => labelJson(repo, label));
+  },
+
+  'GET R/labels/{name}': (call) => {
+    const repo = call.repo();
+    return ok(labelJson(repo, found(repo.labels.get(call.param('name').toLowerCase()))));
+  },
+
+  'POST R/labels': (call) => {
+    const repo = call.repo(call.token.allows('issues:write') ? 'issues:write' : 'pull_requests:write', 'write');
+    const { name, ...look } = call.body(newLabelSchema);
+    if (repo.labels.has(name.toLowerCase())) {
+      throw new ApiError(422, 'Validation Failed', [{ resource: 'Label', code: 'already_exists', field: 'name' }]);
+    }
+    return created(labelJson(repo, Object.assign(repo.label(name), look)));
+  },
+};

@@ -1,0 +1,161 @@
+import { z } from 'zod';
+import { authorizeChange, requestReviews } from '../model/access.js';
+import { COPILOT } from '../model/accounts.js';
+import type { ChangedFile } from '../model/diff.js';
+import { invalid } from '../model/errors.js';
+import { timestamp } from '../model/format.js';
+import { Pull } from '../model/pull.js';
+import type { Repo } from '../model/repo.js';
+import { created, ok, type Call, type Json, type Routes } from './call.js';
+import { applyChanges, changesSchema } from './issues.js';
+import { apiUrl, commitJson, links, numberedJson, repoJson, reviewerJson, userJson } from './shapes.js';
+
+const MAX_FILES = 3000;
+const MAX_COMMITS = 250;
+
+const newPullSchema = z.object({
+  title: z.string(),
+  head: z.string(),
+  base: z.string(),
+  body: z.string().optional(),
+  draft: z.boolean().optional(),
+});
+
+/** Apart from the answer to the request itself, REST does not show that Copilot was asked. */
+function requestedReviewers(pull: Pull, withCopilot = false): Json[] {
+  return [...pull.reviewRequests.keys()]
+    .filter(({ login }) => withCopilot || login !== COPILOT)
+    .map((account) => reviewerJson(pull.world, account));
+}
+
+function simplePullJson(pull: Pull): Json {
+  const { repo, world, merged, autoMerge } = pull;
+  const url = apiUrl(repo, `/pulls/${pull.number}`);
+  const side = (of: Repo, ref: string, sha: string): Json => {
+    const user = userJson(world, world.account(of.owner));
+    return { label: `${of.owner}:${ref}`, ref, sha, user, repo: repoJson(of) };
+  };
+  const relations = 'self html issue comments commits statuses review_comment review_comments';
+  return {
+    ...numberedJson('PR', pull),
+    url,
+    draft: pull.isDraft,
+    head: side(pull.headRepo, pull.branch, pull.head),
+    base: side(repo, pull.base, pull.baseSha),
+    requested_reviewers: requestedReviewers(pull),
+    requested_teams: [],
+    merged_at: merged && timestamp(pull.closedAt),
+    merge_commit_sha: merged?.sha ?? null,
+    auto_merge: autoMerge && {
+      enabled_by: userJson(world, autoMerge.by),
+      merge_method: autoMerge.method,
+      commit_title: pull.title,
+      commit_message: '',
+    },
+    ...links(url, 'commits diff issue patch review_comment review_comments statuses'),
+    _links: Object.fromEntries(relations.split(' ').map((name) => [name, { href: `${url}/${name}` }])),
+  };
+}
+
+function pullJson(pull: Pull): Json {
+  const state = pull.readMergeState();
+  const files = pull.files();
+  return {
+    ...simplePullJson(pull),
+    mergeable: state === 'unknown' ? null : state !== 'dirty',
+    mergeable_state: pull.isDraft && state !== 'unknown' ? 'draft' : state,
+    merged: pull.merged !== null,
+    merged_by: pull.merged && userJson(pull.world, pull.merged.by),
+    maintainer_can_modify: pull.headRepo !== pull.repo && pull.maintainerCanModify,
+    comments: pull.comments.length,
+    review_comments: pull.threads.flatMap((thread) => thread.comments).length,
+    commits: pull.commits.length,
+    changed_files: files.length,
+    additions: files.reduce((sum, { additions }) => sum + additions, 0),
+    deletions: files.reduce((sum, { deletions }) => sum + deletions, 0),
+  };
+}
+
+function fileJson(pull: Pull, { path, previousPath, oid, ...change }: ChangedFile): Json {
+  return {
+    ...change,
+    sha: oid,
+    filename: path,
+    previous_filename: previousPath,
+    changes: change.additions + change.deletions,
+    blob_url: `${pull.repo.url}/blob/${pull.head}/${encodeURI(path)}`,
+    raw_url: `${pull.repo.url}/raw/${pull.head}/${encodeURI(path)}`,
+    contents_url: apiUrl(pull.repo, `/contents/${encodeURI(path)}?ref=${pull.head}`),
+  };
+}
+
+function createPull(call: Call): Pull {
+  const repo = call.repo('pull_requests:write');
+  const { head, base, ...options } = call.body(newPullSchema);
+  const [branch = '', owner = repo.owner] = head.split(':').reverse();
+  const headRepo = call.world.findRepo(`${owner}/${repo.name}`);
+  if (!headRepo?.branches.has(branch)) throw invalid('PullRequest', 'head', 'head is invalid');
+  if (!repo.branches.has(base)) throw invalid('PullRequest', 'base', 'base is invalid');
+  if (headRepo.pullsFrom(branch).some((pull) => pull.base === base)) {
+    throw invalid('PullRequest', 'head', `A pull request already exists for ${owner}:${branch}.`);
+  }
+  if (repo.git.log(headRepo.sha(branch), repo.sha(base)).length === 0) {
+    throw invalid('PullRequest', 'head', `No commits between ${base} and ${branch}`);
+  }
+  return new Pull(repo, { ...options, headRepo, branch, base, author: call.account.login });
+}
+
+export const pullRoutes: Routes = {
+  'GET R/pulls': (call) => {
+    const isBase = call.passes('base');
+    // GitHub ignores a head that does not name its owner.
+    const isHead = call.query('head')?.includes(':') ? call.passes('head') : () => true;
+    const pulls = call
+      .inState(call.repo('pull_requests:read').pulls)
+      .filter(({ base, branch, headRepo }) => isBase(base) && isHead(`${headRepo.owner}:${branch}`));
+    return call.page(call.sorted(pulls, call.query('sort') === 'updated' ? 'asc' : 'desc'), simplePullJson);
+  },
+
+  'POST R/pulls': (call) => created(pullJson(createPull(call))),
+
+  'GET R/pulls/{pull_number}': (call) => {
+    const pull = call.pull();
+    if (!call.accepts('diff')) return ok(pullJson(pull));
+    const { git } = pull.repo;
+    const bytes = git.diff(git.mergeBase(pull.baseSha, pull.head) ?? pull.baseSha, pull.head, ['--patch']);
+    return { status: 200, headers: { 'content-type': 'application/vnd.github.diff; charset=utf-8' }, bytes };
+  },
+
+  'PATCH R/pulls/{pull_number}': (call) => {
+    const pull = call.pull();
+    authorizeChange(call.token, pull);
+    const { base, ...changes } = call.body(changesSchema.extend({ base: z.string().optional() }));
+    if (base !== undefined) pull.retarget(base);
+    applyChanges(pull, changes);
+    return ok(pullJson(pull));
+  },
+
+  'GET R/pulls/{pull_number}/files': (call) => {
+    const pull = call.pull();
+    return call.page(pull.files().slice(0, MAX_FILES), (file) => fileJson(pull, file));
+  },
+
+  'GET R/pulls/{pull_number}/commits': (call) => {
+    const { repo, commits } = call.pull();
+    return call.page(commits.slice(0, MAX_COMMITS), (commit) => commitJson(repo, commit));
+  },
+
+  'GET R/commits/{commit_sha}/pulls': (call) => {
+    const isIt = ({ sha }: { sha: string }): boolean => sha === call.param('commit_sha');
+    const pulls = call.repo('pull_requests:read').pulls.filter((pull) => pull.commits.some(isIt));
+    return call.page(pulls, simplePullJson);
+  },
+
+  'GET R/pulls/{pull_number}/requested_reviewers': (call) => ok({ users: requestedReviewers(call.pull()), teams: [] }),
+
+  'POST R/pulls/{pull_number}/requested_reviewers': (call) => {
+    const pull = call.pull('pull_requests:write', 'triage');
+    requestReviews(pull, call.body(z.object({ reviewers: z.array(z.string()) })).reviewers, true);
+    return created({ ...simplePullJson(pull), requested_reviewers: requestedReviewers(pull, true) });
+  },
+};
