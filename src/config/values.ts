@@ -14,7 +14,9 @@ function scalar<T>(read: (text: string) => T | null, advice: (text: string) => s
     const written = isScalar ? String(input).trim() : '';
     const value = isScalar ? read(written) : null;
     if (value !== null) return value;
-    context.addIssue(`${JSON.stringify(input)} is not valid. ${advice(written)}`);
+    context.addIssue(
+      `${isScalar ? `"${written}" is not valid` : 'Expected a single value'}. ${advice(written)}`,
+    );
     return z.NEVER;
   });
 }
@@ -115,7 +117,7 @@ export function isMapping(input: unknown): input is Record<string, unknown> {
 function suggest(written: string, options: readonly string[]): string {
   const folded = options.map((option) => option.toLowerCase());
   const nearest = closest(written.toLowerCase(), folded);
-  const isNear = distance(written.toLowerCase(), nearest) <= Math.ceil(nearest.length / 2);
+  const isNear = distance(written.toLowerCase(), nearest) <= nearest.length / 2;
   return isNear
     ? `Did you mean "${options[folded.indexOf(nearest)] ?? nearest}"?`
     : `Use one of: ${options.join(', ')}.`;

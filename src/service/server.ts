@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '@temporalio/client';
-import { msToTs } from '@temporalio/common';
 import type { Env } from '../config/env.js';
 import { type Home, homeOf } from '../config/home.js';
 import { connectionOptionsOf, NAMESPACE } from './address.js';
@@ -13,7 +12,7 @@ import type { OnProgress } from './progress.js';
 import { readState, recordServer, type ServerRecord } from './state.js';
 
 /** Temporal's default forgets a finished run after a day. */
-const RETENTION = '365 days';
+const RETENTION_SECONDS = 365 * 86_400;
 const ATTEMPTS = 2;
 const POLL_MS = 40;
 
@@ -83,7 +82,8 @@ async function setRetention(ports: Ports): Promise<boolean> {
     await connection.withDeadline(Date.now() + 5000, () =>
       connection.workflowService.updateNamespace({
         namespace: NAMESPACE,
-        config: { workflowExecutionRetentionTtl: msToTs(RETENTION) },
+        // The generated type asks for a Long, but protobuf encodes a number alike.
+        config: { workflowExecutionRetentionTtl: { seconds: RETENTION_SECONDS as never } },
       }),
     );
     return true;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { devNull } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Env, variable } from '../config/env.js';
 import { endpointOf, findToken, lookUpToken } from '../config/github.js';
@@ -81,7 +81,8 @@ export function pointedAt(server: Ports, env: Env): Env {
   return {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('TEMPORAL_'))),
     TEMPORAL_ADDRESS: addressOf(server),
-    TEMPORAL_CONFIG_FILE: devNull,
+    // Temporal's loader accepts a missing file, and would otherwise apply the user's default profile.
+    TEMPORAL_CONFIG_FILE: join(homeOf(env).dataDir, 'no-profile.toml'),
     // Made absolute, since the worker runs in another folder.
     TOGREEN_HOME: variable(env, 'TOGREEN_HOME') && homeOf(env).configDir,
   };
