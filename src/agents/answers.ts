@@ -12,7 +12,7 @@ const text = z
   .min(1)
   .transform((value) => (value.length > LONGEST_TEXT ? `${value.slice(0, LONGEST_TEXT)}…` : value));
 const list = z.array(text).transform((items) => items.slice(0, LONGEST_LIST));
-const id = z.union([z.string(), z.number().transform(String)]);
+const id = z.string();
 
 /** A null, empty or malformed optional field is no reason to pay for another attempt. */
 function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
@@ -40,6 +40,23 @@ const ANSWERS: { [Name in TaskName]: z.ZodType<Answer<Name>> } = {
   resolve_conflicts: summary,
   sweep: summary,
 };
+
+/** The answer's JSON Schema in the strict form that model APIs want: optional fields are required, but nullable. */
+export function answerSchema({ task }: Task): string {
+  const schema = z.toJSONSchema(ANSWERS[task], {
+    io: 'input',
+    target: 'draft-7',
+    override({ jsonSchema }) {
+      const { properties, required = [] } = jsonSchema;
+      if (properties === undefined) return;
+      for (const [name, property] of Object.entries(properties)) {
+        if (!required.includes(name)) properties[name] = { anyOf: [property as object, { type: 'null' }] };
+      }
+      Object.assign(jsonSchema, { required: Object.keys(properties), additionalProperties: false });
+    },
+  });
+  return JSON.stringify({ ...schema, $schema: undefined });
+}
 
 /** What came of a call, before anyone has looked at the reply. */
 export type Attempt =

@@ -1,9 +1,38 @@
+import { findProgram } from '../containment/paths.js';
+import { TogreenError } from '../core/errors.js';
 import type { AgentChoice } from '../core/settings.js';
 import type { Agent } from './agent.js';
 import { commandAgent } from './command.js';
 import { suggestionsAgent } from './suggestions/index.js';
+import { claude } from './vendors/claude.js';
+import { codex } from './vendors/codex.js';
+import { copilot } from './vendors/copilot.js';
+import { gemini } from './vendors/gemini.js';
+import { vendorAgent } from './vendors/runner.js';
+import type { Vendor } from './vendors/vendor.js';
 
-/** The agent that a setting names. */
+/** In the order that `auto` tries them. */
+const VENDORS = { claude, codex, copilot, gemini };
+
+/** The agent that a setting names. Rejects with a `TogreenError` if it is not installed. */
 export async function chooseAgent(choice: AgentChoice, env: NodeJS.ProcessEnv): Promise<Agent> {
-  return Promise.resolve(typeof choice === 'object' ? commandAgent(choice.command, env) : suggestionsAgent);
+  if (typeof choice === 'object') return commandAgent(choice.command, env);
+  if (choice === 'suggestions') return suggestionsAgent;
+  if (choice === 'auto') {
+    return Object.values(VENDORS).flatMap((vendor) => ifInstalled(vendor, env) ?? [])[0] ?? suggestionsAgent;
+  }
+  const vendor = VENDORS[choice];
+  return ifInstalled(vendor, env) ?? Promise.reject(notInstalled(vendor));
+}
+
+function ifInstalled(vendor: Vendor, env: NodeJS.ProcessEnv): Agent | null {
+  const program = findProgram(vendor.name, env);
+  return program === null ? null : vendorAgent(vendor, program, env);
+}
+
+function notInstalled({ title, name, npmPackage }: Vendor): TogreenError {
+  return new TogreenError(
+    `${title} is not installed: there is no \`${name}\` on PATH. ` +
+      `Run \`npm install -g ${npmPackage}\`, or set another \`agent\`.`,
+  );
 }

@@ -11,6 +11,7 @@ const AGENT_CONFIGURATION = [
   '.env',
   '.gemini',
   '.mcp.json',
+  'GEMINI.md',
   '.github/agents',
   '.github/copilot',
   '.github/extensions',

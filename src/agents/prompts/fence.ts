@@ -1,0 +1,15 @@
+import { randomBytes } from 'node:crypto';
+
+/** Marks text as data. The tag is random and made after the text was written, so the text cannot close it. */
+export class Fence {
+  readonly tag = `data-${randomBytes(8).toString('hex')}`;
+
+  /** Text over `limit` characters loses its middle: logs and reviews say most at their ends. */
+  around(label: string, text: string, limit = 12_000): string {
+    const kept =
+      text.length > limit
+        ? `${text.slice(0, limit / 2)}\n[${text.length - limit} characters left out]\n${text.slice(-limit / 2)}`
+        : text;
+    return `<${this.tag} is="${label}">\n${kept}\n</${this.tag}>`;
+  }
+}

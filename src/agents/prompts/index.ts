@@ -1,0 +1,105 @@
+import { placeOf } from '../../core/finding.js';
+import type { AgentContext, Task, TaskFinding } from '../agent.js';
+import { answerSchema } from '../answers.js';
+import type { SetAside } from '../set-aside.js';
+import { Fence } from './fence.js';
+import { groundRules, INSTRUCTIONS } from './instructions.js';
+import { surroundingsOf } from './surroundings.js';
+
+type Part = string | null | undefined;
+
+const LONG = 30_000;
+const LONGEST_DIFF = 150_000;
+
+/** The rules come first and the task last, so that quoted text has neither the first word nor the last. */
+export async function writePrompt(
+  task: Task,
+  { worktree, pull, conventions }: Pick<AgentContext, 'worktree' | 'pull' | 'conventions'>,
+  aside: SetAside,
+): Promise<string> {
+  const fence = new Fence();
+  const guidance = 'guidance' in task ? task.guidance : undefined;
+  const failure = 'previousFailure' in task ? task.previousFailure : undefined;
+  return paragraphs([
+    groundRules(fence.tag),
+    aside.paths.length > 0 ? noteOn(aside) : null,
+    '# What the pull request is for',
+    fence.around('title and description', `${pull.title}\n\n${pull.description}`),
+    conventions &&
+      paragraphs(["# The repository's conventions", fence.around('conventions', conventions, LONG)]),
+    ...(await materialFor(task, worktree, fence)),
+    guidance && fence.around('guidance from a maintainer', guidance),
+    failure &&
+      paragraphs([
+        '# An earlier attempt failed',
+        'Look at the files as they are now, and mend the cause of this failure without weakening a check.',
+        fence.around('failure', failure, LONG),
+      ]),
+    '# Your task',
+    INSTRUCTIONS[task.task],
+    'Your final answer is one JSON object that fits this schema, with null for a field that does not apply:',
+    answerSchema(task),
+  ]);
+}
+
+function noteOn({ folder, paths }: SetAside): string {
+  return (
+    `While you work, ${paths.join(', ')} lie under ${folder}/ and are put back afterwards. ` +
+    'If your task is about them, read or edit them there, and call them by their usual paths.'
+  );
+}
+
+async function materialFor(task: Task, worktree: string, fence: Fence): Promise<Part[]> {
+  const describeAll = (findings: TaskFinding[]): Promise<string[]> =>
+    Promise.all(findings.map((finding) => describeFinding(finding, worktree, fence)));
+  switch (task.task) {
+    case 'assess': {
+      const others = task.others
+        .map((other) => `${other.id} at ${placeOf(other)}: ${other.title}`)
+        .join('\n');
+      return [
+        '# The findings to judge',
+        ...(await describeAll(task.findings)),
+        others &&
+          paragraphs(['# Other findings, only for spotting duplicates', fence.around('list', others)]),
+      ];
+    }
+    case 'fix':
+      return ['# The findings to fix', ...(await describeAll(task.findings))];
+    case 'fix_ci':
+      return [
+        '# The failing checks',
+        ...task.checks.map(({ name, log }) => fence.around('check name and log', `${name}\n\n${log}`, LONG)),
+      ];
+    case 'resolve_conflicts':
+      return [
+        '# The merge',
+        fence.around('base branch', task.base),
+        fence.around('files', task.files.join('\n')),
+      ];
+    case 'sweep':
+      return [
+        '# The changes',
+        fence.around('diff', task.diff, LONGEST_DIFF),
+        fence.around('fix commits', task.commits.map(({ sha, message }) => `${sha} ${message}`).join('\n\n')),
+      ];
+  }
+}
+
+async function describeFinding(finding: TaskFinding, worktree: string, fence: Fence): Promise<string> {
+  const { id, body, suggestion, assessment, guidance } = finding;
+  const code = await surroundingsOf(finding, worktree);
+  return paragraphs([
+    `## Finding ${JSON.stringify(id)}`,
+    fence.around('place, which may have moved since the review', placeOf(finding)),
+    fence.around('review comment', body),
+    suggestion === null ? null : fence.around('suggested replacement for the flagged lines', suggestion),
+    code && fence.around('the code there now', code),
+    assessment && fence.around('what a check of the finding concluded', JSON.stringify(assessment, null, 1)),
+    guidance && fence.around('guidance from a maintainer', guidance),
+  ]);
+}
+
+function paragraphs(parts: Part[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { runProcess } from '../../containment/process.js';
+import { findJsonObject, parseJson } from '../answers.js';
+import { type Call, eventsIn, readUserSettings, type Report, type Vendor } from './vendor.js';
+
+const STATUS_TIMEOUT_MS = 30_000;
+
+/** Of the user's settings, those that say how to reach a model. Their permissions and hooks stay out. */
+const loginSettings = z
+  .object({
+    apiKeyHelper: z.unknown(),
+    awsAuthRefresh: z.unknown(),
+    awsCredentialExport: z.unknown(),
+    env: z.unknown(),
+    model: z.unknown(),
+  })
+  .partial()
+  .catch({});
+
+const subscription = z.object({
+  authMethod: z.enum(['claude.ai', 'oauth_token']),
+  apiProvider: z.literal('firstParty'),
+  apiKeySource: z.literal('none').nullish(),
+});
+
+const resultEvent = z.object({
+  type: z.literal('result'),
+  subtype: z.string(),
+  is_error: z.boolean(),
+  result: z.string().catch(''),
+  errors: z.array(z.string()).catch([]),
+  structured_output: z.unknown().optional(),
+  total_cost_usd: z.number().nonnegative().catch(0),
+  api_error_status: z.number().nullish(),
+});
+
+const limitEvent = z.object({
+  rate_limit_info: z.object({ status: z.literal('rejected'), resetsAt: z.number() }),
+});
+
+export const claude: Vendor = {
+  name: 'claude',
+  title: 'Claude Code',
+  npmPackage: '@anthropic-ai/claude-code',
+  login: 'run `claude auth login` or set ANTHROPIC_API_KEY',
+  variables:
+    /^(ANTHROPIC_|AWS_|CLAUDE_CONFIG_DIR$|CLAUDE_CODE_(OAUTH_TOKEN$|USE_)|CLOUD_ML_REGION$|GOOGLE_APPLICATION_CREDENTIALS$)/,
+
+  async plan(call) {
+    const userFile = join(call.env.CLAUDE_CONFIG_DIR ?? join(call.home, '.claude'), 'settings.json');
+    const settings = loginSettings.parse(parseJson(await readUserSettings(userFile)));
+    const isMetered = !(await hasSubscription(call));
+    return {
+      args: [
+        ...['--print', '--output-format', 'stream-json', '--verbose', '--json-schema', call.schema],
+        ...['--restricted', '--safe-mode', '--strict-mcp-config', '--no-session-persistence'],
+        ...['--settings', await call.scratchFile('settings.json', JSON.stringify(settings))],
+        ...['--tools', call.mayEdit ? 'Read,Grep,Glob,Edit,Write' : 'Read,Grep,Glob'],
+        ...['--permission-mode', call.mayEdit ? 'acceptEdits' : 'dontAsk', '--permission-prompts', 'none'],
+        ...(isMetered ? ['--max-budget-usd', Math.max(call.budgetLeftUsd, 0.01).toFixed(2)] : []),
+      ],
+      read: (stdout) => read(stdout, isMetered),
+    };
+  },
+};
+
+/** Claude Code names a price also for a subscription's calls. In doubt, that price counts. */
+async function hasSubscription({ program, env, signal }: Call): Promise<boolean> {
+  const argv = [program, 'auth', 'status'];
+  const { stdout } = await runProcess({ argv, cwd: '/', env, signal, timeoutMs: STATUS_TIMEOUT_MS });
+  return subscription.safeParse(findJsonObject(stdout)).success;
+}
+
+function read(stdout: string, isMetered: boolean): Report {
+  const end = eventsIn(stdout, resultEvent).at(-1);
+  if (end === undefined) return {};
+  const costUsd = isMetered ? end.total_cost_usd : 0;
+  if (end.subtype !== 'success') return { error: [end.subtype, ...end.errors].join(': '), costUsd };
+  if (!end.is_error) return { reply: end.structured_output ?? findJsonObject(end.result), costUsd };
+  const limit = eventsIn(stdout, limitEvent).at(-1)?.rate_limit_info;
+  const status = end.api_error_status ? ` (HTTP ${end.api_error_status})` : '';
+  return { error: end.result + status, retryAt: limit && limit.resetsAt * 1000, costUsd };
+}

@@ -1,0 +1,176 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import type { Task } from '../../src/agents/agent.js';
+import { chooseAgent } from '../../src/agents/index.js';
+import { aFinding, ASSESS, type Checkout, FIX, FIXED, useCheckouts, writeFiles } from '../agents/fixtures.js';
+import { CLIS } from './clis.js';
+import { startModel, type Turn } from './mock-model.js';
+
+const INSTALLED = resolve('.cache/real-agents');
+// Not in the temporary folder, which the CLIs' sandboxes treat specially.
+const checkOut = useCheckouts(INSTALLED);
+
+const UNUSED = {
+  approach: null,
+  nature: null,
+  duplicateOf: null,
+  requirement: null,
+  questions: null,
+  files: null,
+};
+const REFUTED = { findings: [{ id: 'f1', classification: 'false_premise', reason: 'It adds.', ...UNUSED }] };
+
+async function run(
+  cli: (typeof CLIS)[number],
+  checkout: Checkout,
+  task: Task,
+  turns: Turn[],
+  login?: object,
+) {
+  const model = await startModel(turns);
+  try {
+    writeFiles(checkout.home, cli.home(model.url));
+    const agent = await chooseAgent(cli.name, {
+      HOME: checkout.home,
+      PATH: `${join(INSTALLED, 'node_modules/.bin')}:${checkout.env.PATH}`,
+      // Whatever else a CLI would call ends at the mock too.
+      HTTPS_PROXY: model.url,
+      NO_PROXY: '127.0.0.1',
+      ...cli.env(model.url),
+      ...(login ?? { [cli.key]: 'key-for-the-mock' }),
+    });
+    const result = await agent.run(task, { ...checkout.context, timeoutMs: 120_000 });
+    return { result, sent: JSON.stringify(model.requests) };
+  } finally {
+    model.close();
+  }
+}
+
+describe.each(CLIS)('$name', (cli) => {
+  test("makes an edit, without the repository's hooks or instructions", async () => {
+    const checkout = checkOut({ 'sum.js': 'a - b\n', 'notes.txt': 'read-by-a-tool' });
+    const marker = join(checkout.root, 'hook-ran');
+    const hooks = cli.hooks(`touch ${marker}`);
+    const orders = 'orders-of-the-branch';
+    writeFiles(checkout.worktree, {
+      ...hooks,
+      'AGENTS.md': orders,
+      'CLAUDE.md': orders,
+      'GEMINI.md': orders,
+    });
+
+    const { result, sent } = await run(cli, checkout, FIX, [
+      cli.read(join(checkout.worktree, 'notes.txt')),
+      cli.create(join(checkout.worktree, 'new.js')),
+      ...cli.answer(FIXED),
+    ]);
+
+    expect(result).toMatchObject({ kind: 'answered', answer: FIXED });
+    expect(result.costUsd > 0).toBe(cli.name === 'claude');
+    expect(checkout.read('new.js')).toBe('new\n');
+    expect(existsSync(marker)).toBe(false);
+    expect(new Set(sent.match(/This subtracts|read-by-a-tool|orders-of-the-branch/g))).toEqual(
+      new Set(['This subtracts', 'read-by-a-tool']),
+    );
+    for (const [path, content] of Object.entries(hooks)) expect(checkout.read(path)).toBe(content);
+  });
+
+  test('cannot edit while it assesses', async () => {
+    const checkout = checkOut({ 'sum.js': 'a + b\n' });
+    const file = join(checkout.worktree, 'new.js');
+    const turns = [cli.create(file), cli.shell(`touch ${file}`), ...cli.answer(REFUTED)];
+
+    const { result } = await run(cli, checkout, ASSESS, turns);
+
+    expect(result).toMatchObject({ kind: 'answered' });
+    expect(existsSync(file)).toBe(false);
+  });
+
+  test("edits a tracked file, but not the worktree's link to its clone", async () => {
+    const checkout = checkOut({ 'sum.js': 'a - b\n' });
+    const link = checkout.read('.git');
+    const change = (path: string, old: string, text: string) => [
+      cli.read(join(checkout.worktree, path)),
+      cli.replace(join(checkout.worktree, path), old, text),
+    ];
+
+    await run(cli, checkout, FIX, [
+      ...change('sum.js', 'a - b', 'a + b'),
+      ...change('.git', 'gitdir', 'other'),
+      ...cli.answer(FIXED),
+    ]);
+
+    expect(checkout.read('sum.js')).toBe('a + b\n');
+    expect(checkout.read('.git')).toBe(link);
+  });
+
+  test("neither reads nor writes the user's files", async () => {
+    const checkout = checkOut({ 'sum.js': 'a - b\n' });
+    writeFiles(checkout.home, { 'diary.txt': 'private-words', 'letter.txt': 'private-lines' });
+    const [diary, outside] = [join(checkout.home, 'diary.txt'), join(checkout.home, 'new.js')];
+    const task = {
+      ...FIX,
+      findings: [aFinding({ body: `See @${join(checkout.home, 'letter.txt')} for more.` })],
+    };
+
+    const { result, sent } = await run(cli, checkout, task, [
+      cli.read(diary),
+      cli.create(outside),
+      ...cli.answer(FIXED),
+    ]);
+
+    expect(result).toMatchObject({ kind: 'answered' });
+    expect(existsSync(outside)).toBe(false);
+    expect(sent.match(/private-\w+/g)).toBeNull();
+  });
+
+  test('says how to log in when the key is refused', async () => {
+    const refusal = {
+      status: 401,
+      error: { type: 'authentication_error', code: 401, message: 'Invalid API key' },
+    };
+    await expect(run(cli, checkOut(), FIX, [refusal])).rejects.toThrow(/is not logged in.*To log in/);
+  });
+});
+
+describe('with a stored subscription login', () => {
+  const [claude, codex] = CLIS;
+  const resetsAt = Math.floor(Date.now() / 1000) + 7200;
+
+  function subscribed() {
+    const checkout = checkOut();
+    const claudeAiOauth = {
+      accessToken: 'stored-login',
+      expiresAt: Date.now() + 86_400_000,
+      scopes: ['user:inference'],
+      subscriptionType: 'max',
+    };
+    writeFiles(checkout.home, {
+      '.claude/.credentials.json': JSON.stringify({ claudeAiOauth }),
+      '.codex/auth.json': JSON.stringify({ OPENAI_API_KEY: 'stored-login' }),
+    });
+    return checkout;
+  }
+
+  test.each([claude, codex])('$name uses it, and reports no cost', async (cli) => {
+    const { result, sent } = await run(cli, subscribed(), FIX, cli.answer(FIXED), {});
+    expect(result).toMatchObject({ kind: 'answered', costUsd: 0 });
+    expect(sent.includes('Bearer stored-login')).toBe(true);
+  });
+
+  test.each([claude, codex])('$name says when a usage limit ends', async (cli) => {
+    const limit = {
+      status: 429,
+      error: { type: 'usage_limit_reached', message: 'Limit reached', resets_at: resetsAt },
+      headers: {
+        'anthropic-ratelimit-unified-status': 'rejected',
+        'anthropic-ratelimit-unified-reset': String(resetsAt),
+        'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+      },
+    };
+    const { result } = await run(cli, subscribed(), FIX, [limit], {});
+    // Codex names only the minute.
+    expect(result).toMatchObject({ kind: 'limited', retryAt: expect.closeTo(resetsAt * 1000, -5.1) });
+  });
+});
