@@ -9,3 +9,8 @@ export type { PullOptions, Repo, RepoOptions } from './model/repo.js';
 export type { Review } from './model/reviews.js';
 export type { Protection } from './model/rules.js';
 export type { Thread } from './model/thread.js';
+export { scriptBot, type BotOptions } from './scripts/bot.js';
+export { scriptCi, type CiOptions } from './scripts/ci.js';
+export type { CopilotFinding, Layout } from './scripts/copilot-markup.js';
+export { scriptCopilot, type CopilotAnswer, type CopilotOptions } from './scripts/copilot.js';
+export type { Turn } from './scripts/turn.js';

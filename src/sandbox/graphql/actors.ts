@@ -19,7 +19,9 @@ export const REACTIONS: Readonly<Record<string, string>> = {
 export function actorNode(account: Account | null | undefined, token: Token): Node | null {
   if (!account || account.login === 'ghost') return null;
   const user = userNode(account, token);
-  return account.isBot ? { ...user, __typename: 'Bot', id: nodeId('BOT', account.id), login: account.slug } : user;
+  return account.isBot
+    ? { ...user, __typename: 'Bot', id: nodeId('BOT', account.id), login: account.slug }
+    : user;
 }
 
 /** Where the schema allows only a user, a bot appears as one and keeps its suffix. */

@@ -13,7 +13,9 @@ export function checkFields(repo: Repo, sha: string, token: Token): Node {
 
   const isRequired = (name: string) => (args: { pullRequestNumber?: number; pullRequestId?: string }) => {
     const { pullRequestNumber, pullRequestId } = args;
-    const pull = repo.pulls.find(({ number, id }) => number === pullRequestNumber || nodeId('PR', id) === pullRequestId);
+    const pull = repo.pulls.find(
+      ({ number, id }) => number === pullRequestNumber || nodeId('PR', id) === pullRequestId,
+    );
     return pull?.rules.some((rule) => rule.requiredChecks?.includes(name)) ?? false;
   };
 
@@ -63,9 +65,15 @@ export function checkFields(repo: Repo, sha: string, token: Token): Node {
       workflowRun: suite instanceof WorkflowRun ? workflowRunNode(suite) : null,
       checkRuns: (args: Page & { filterBy?: Node }) => {
         const { checkType, checkName, ...others } = args.filterBy ?? {};
-        if (Object.keys(others).length > 0) throw new NotModelled(`CheckRunFilter.${Object.keys(others).join()}`);
+        if (Object.keys(others).length > 0)
+          throw new NotModelled(`CheckRunFilter.${Object.keys(others).join()}`);
         const runs = checkType === 'ALL' ? suite.checkRuns : suite.latest;
-        return connection(runs.filter(({ name }) => !checkName || name === checkName), args, runNode, byId);
+        return connection(
+          runs.filter(({ name }) => !checkName || name === checkName),
+          args,
+          runNode,
+          byId,
+        );
       },
     });
 
@@ -73,7 +81,9 @@ export function checkFields(repo: Repo, sha: string, token: Token): Node {
     checkSuites: (args: Page) => connection(repo.suitesOn(sha), args, suiteNode, (suite) => suite.suiteId),
     status: () => {
       const statuses = repo.statusesOn(sha);
-      return statuses.length === 0 ? null : { state: rollupState([], statuses), contexts: statuses.map(statusNode) };
+      return statuses.length === 0
+        ? null
+        : { state: rollupState([], statuses), contexts: statuses.map(statusNode) };
     },
     statusCheckRollup: () => {
       const isShown = ({ suite }: CheckRun): boolean =>
@@ -97,7 +107,10 @@ function rollupState(runs: CheckRun[], statuses: CommitStatus[]): string {
     ...statuses.map(({ state }) => state),
     ...runs.map(({ conclusion }) => (conclusion ? !passes(conclusion) && 'failure' : 'pending')),
   ];
-  return (['error', 'failure', 'pending'] as const).find((state) => states.includes(state))?.toUpperCase() ?? 'SUCCESS';
+  return (
+    (['error', 'failure', 'pending'] as const).find((state) => states.includes(state))?.toUpperCase() ??
+    'SUCCESS'
+  );
 }
 
 function workflowRunNode(run: WorkflowRun): Node {

@@ -32,7 +32,10 @@ export function estimate(
   let fetches = 0;
   let nodes = 0;
 
-  function fieldsOf(set: SelectionSetNode | undefined, type?: GraphQLNamedType | null): [FieldNode, typeof type][] {
+  function fieldsOf(
+    set: SelectionSetNode | undefined,
+    type?: GraphQLNamedType | null,
+  ): [FieldNode, typeof type][] {
     return (set?.selections ?? []).flatMap((selection) => {
       if (selection.kind === Kind.FIELD) return [[selection, type]];
       const fragment =
@@ -47,7 +50,10 @@ export function estimate(
   function pageSize(field: FieldNode): number {
     const name = field.name.value;
     const sizes = (field.arguments ?? [])
-      .map((argument) => ({ bound: argument.name.value, size: valueFromASTUntyped(argument.value, variables) }))
+      .map((argument) => ({
+        bound: argument.name.value,
+        size: valueFromASTUntyped(argument.value, variables),
+      }))
       .filter(({ bound, size }) => (bound === 'first' || bound === 'last') && typeof size === 'number');
     const { bound, size = 0 } = sizes[0] ?? {};
     if (sizes.length > 1) {
@@ -56,14 +62,21 @@ export function estimate(
     } else if (Number(size) > MAX_PAGE) {
       const message = `Requesting ${Number(size)} records on the \`${name}\` connection exceeds the \`${String(bound)}\` limit of ${MAX_PAGE} records.`;
       errors.push({ type: 'EXCESSIVE_PAGINATION', message });
-    } else if (!bound && fieldsOf(field.selectionSet).some(([inner]) => /^(nodes|edges)$/.test(inner.name.value))) {
+    } else if (
+      !bound &&
+      fieldsOf(field.selectionSet).some(([inner]) => /^(nodes|edges)$/.test(inner.name.value))
+    ) {
       const message = `You must provide a \`first\` or \`last\` value to properly paginate the \`${name}\` connection.`;
       errors.push({ type: 'MISSING_PAGINATION_BOUNDARIES', message });
     }
     return Number(size);
   }
 
-  function walk(set: SelectionSetNode | undefined, type: GraphQLNamedType | null | undefined, parents: number): void {
+  function walk(
+    set: SelectionSetNode | undefined,
+    type: GraphQLNamedType | null | undefined,
+    parents: number,
+  ): void {
     for (const [field, owner] of fieldsOf(set, type)) {
       if (!field.selectionSet || !(isObjectType(owner) || isInterfaceType(owner))) continue;
       const fieldType = getNamedType(owner.getFields()[field.name.value]?.type);

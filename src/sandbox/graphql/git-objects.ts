@@ -37,7 +37,8 @@ export function commitNode(repo: Repo, sha: string, token: Token, known?: Commit
     author: () => person(commit().author),
     committer: () => person(commit().committer),
     authors: (args: Page) => connection(authorsOf(commit()), args, person, ({ email }) => email),
-    parents: (args: Page) => connection(commit().parents, args, (parent) => commitNode(repo, parent, token), String),
+    parents: (args: Page) =>
+      connection(commit().parents, args, (parent) => commitNode(repo, parent, token), String),
     tree: () => typedNode(repo, commit().tree, 'tree', '', token),
     ...checkFields(repo, sha, token),
   };
@@ -73,7 +74,13 @@ function authorsOf({ author, message }: Commit): Signature[] {
   return [author, ...trailers.map(([, name = '', email = '']) => ({ name, email, at: author.at }))];
 }
 
-function typedNode(repo: Repo, oid: string, type: string | undefined, path: string, token: Token): Node | null {
+function typedNode(
+  repo: Repo,
+  oid: string,
+  type: string | undefined,
+  path: string,
+  token: Token,
+): Node | null {
   if (type === 'commit') return commitNode(repo, oid, token);
   if (type === 'tree') {
     const entries = (): Node[] =>

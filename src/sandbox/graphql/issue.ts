@@ -43,6 +43,7 @@ export function issueNode(issue: Issue, token: Token): Node {
     locked: false,
     repository: () => repoNode(repo, token),
     labels: (args: Page) => connection(issue.labels, args, (name) => labelNode(repo.label(name)), String),
-    comments: (args: Page & Ordering) => ordered(issue.comments, args, (comment) => commentNode(comment, token)),
+    comments: (args: Page & Ordering) =>
+      ordered(issue.comments, args, (comment) => commentNode(comment, token)),
   };
 }

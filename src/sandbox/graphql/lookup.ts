@@ -24,9 +24,11 @@ const MEMBERS: { readonly [Prefix in keyof Kinds]: (repo: Repo, token: Token) =>
   PR: (repo) => repo.pulls,
   I: (repo) => repo.issues,
   IC: (repo) => repo.numbered.flatMap((issue) => issue.comments),
-  PRR: (repo, { account }) => repo.pulls.flatMap((pull) => pull.reviews).filter((each) => each.isVisibleTo(account)),
+  PRR: (repo, { account }) =>
+    repo.pulls.flatMap((pull) => pull.reviews).filter((each) => each.isVisibleTo(account)),
   PRRT: (repo) => repo.pulls.flatMap((pull) => pull.threads),
-  PRRC: (repo, { account }) => repo.pulls.flatMap((pull) => pull.threads).flatMap((each) => each.commentsFor(account)),
+  PRRC: (repo, { account }) =>
+    repo.pulls.flatMap((pull) => pull.threads).flatMap((each) => each.commentsFor(account)),
 };
 
 export type Lookup = <Prefix extends keyof Kinds>(id: string, ...prefixes: Prefix[]) => Kinds[Prefix];

@@ -70,8 +70,12 @@ export function mutations(world: World, token: Token): Node {
     requestReviewsByLogin: ({ pullRequestId, userLogins, botLogins, teamSlugs, union }) => {
       if (teamSlugs?.length) throw new NotModelled('teams');
       const pull = forWriter(pullRequestId, 'pull_requests:write');
-      const logins = [...(userLogins ?? []), ...(botLogins ?? []).map((bot) => bot.replace(/(\[bot])?$/, '[bot]'))];
-      for (const login of logins) found(world.accounts.find(login), `Could not resolve user with login '${login}'.`);
+      const logins = [
+        ...(userLogins ?? []),
+        ...(botLogins ?? []).map((bot) => bot.replace(/(\[bot])?$/, '[bot]')),
+      ];
+      for (const login of logins)
+        found(world.accounts.find(login), `Could not resolve user with login '${login}'.`);
       requestReviews(pull, logins, union ?? false);
       return { pullRequest: pullNode(pull, token), actor: actorNode(account, token) };
     },
@@ -79,7 +83,11 @@ export function mutations(world: World, token: Token): Node {
       const pull = forWriter(pullRequestId, 'pull_requests:write');
       const isPending = pull.reviewRequests.has(world.account(COPILOT));
       if (!isPending) pull.requestReview(COPILOT);
-      return { pullRequest: pullNode(pull, token), success: !isPending, failureReason: isPending ? 'REQUEST_CONFLICT' : null };
+      return {
+        pullRequest: pullNode(pull, token),
+        success: !isPending,
+        failureReason: isPending ? 'REQUEST_CONFLICT' : null,
+      };
     },
     markPullRequestReadyForReview: ({ pullRequestId }) => {
       const pull = withContents(lookup(pullRequestId, 'PR'));
@@ -108,7 +116,10 @@ export function mutations(world: World, token: Token): Node {
   return Object.fromEntries(
     Object.entries(handlers).map(([name, handle]) => [
       name,
-      ({ input }: { input: Input }) => ({ clientMutationId: input.clientMutationId ?? null, ...handle(input) }),
+      ({ input }: { input: Input }) => ({
+        clientMutationId: input.clientMutationId ?? null,
+        ...handle(input),
+      }),
     ]),
   );
 }

@@ -36,7 +36,9 @@ export function planGraphql({ json, token }: Incoming, world: World, limits: Rat
   const operation = getOperationAST(document, body.operationName);
   if (!operation) return rejected([{ message: 'An operation name is required' }]);
 
-  const fields = operation.selectionSet.selections.flatMap((each) => (each.kind === Kind.FIELD ? [each.name.value] : []));
+  const fields = operation.selectionSet.selections.flatMap((each) =>
+    each.kind === Kind.FIELD ? [each.name.value] : [],
+  );
   const isWrite = operation.operation === OperationTypeNode.MUTATION;
   const identity = { operation: operation.name?.value ?? fields.join(', '), fields, isWrite };
   const invalid = validate(schema, document);
@@ -82,7 +84,9 @@ function rejected(errors: readonly unknown[]): Plan {
 function resolveStrictly(source: Node, args: Node, _: unknown, info: GraphQLResolveInfo): unknown {
   const name = `${info.parentType.name}.${info.fieldName}`;
   if (!(info.fieldName in source)) throw new NotModelled(name);
-  const unread = new Set<string | symbol>(info.fieldNodes[0]?.arguments?.map((argument) => argument.name.value));
+  const unread = new Set<string | symbol>(
+    info.fieldNodes[0]?.arguments?.map((argument) => argument.name.value),
+  );
   const watched = new Proxy(args, {
     get: (target, key) => {
       unread.delete(key);

@@ -34,7 +34,8 @@ export function pullNode(pull: Pull, token: Token): Node {
 export function queueEntryNode(pull: Pull, token: Token): Node | null {
   const entry = pull.queueEntry;
   if (!entry) return null;
-  const isAhead = ({ base, queueEntry }: Pull): boolean => base === pull.base && (queueEntry?.id ?? Infinity) <= entry.id;
+  const isAhead = ({ base, queueEntry }: Pull): boolean =>
+    base === pull.base && (queueEntry?.id ?? Infinity) <= entry.id;
   return {
     id: nodeId('MQE', entry.id),
     state: entry.state,
@@ -64,7 +65,8 @@ function branchFields(pull: Pull, token: Token): Node {
     baseRepository: () => repoNode(repo, token),
     isCrossRepository: headRepo !== repo,
     maintainerCanModify: headRepo !== repo && pull.maintainerCanModify,
-    viewerCanUpdateBranch: () => pull.isOpen && pull.isBehind && mayPush(token.account, headRepo, pull.branch),
+    viewerCanUpdateBranch: () =>
+      pull.isOpen && pull.isBehind && mayPush(token.account, headRepo, pull.branch),
     statusCheckRollup: commitNode(repo, pull.head, token).statusCheckRollup,
     commits: (args: Page) => ({
       ...connection(pull.commits.slice(-MAX_COMMITS), args, commit, ({ sha }) => sha),
@@ -80,10 +82,14 @@ function branchFields(pull: Pull, token: Token): Node {
 function reviewFields(pull: Pull, token: Token): Node {
   const list = (reviews: Review[], args: Page): Node =>
     connection(reviews, args, (review) => reviewNode(review, token), byId);
-  const request = (reviewer: Account): Node => ({ asCodeOwner: false, requestedReviewer: actorNode(reviewer, token) });
+  const request = (reviewer: Account): Node => ({
+    asCodeOwner: false,
+    requestedReviewer: actorNode(reviewer, token),
+  });
   return {
     reviewDecision: () => reviewDecision(pull),
-    reviewRequests: (args: Page) => connection([...pull.reviewRequests.keys()], args, request, ({ login }) => login),
+    reviewRequests: (args: Page) =>
+      connection([...pull.reviewRequests.keys()], args, request, ({ login }) => login),
     reviews: (args: Page & { states?: string[]; author?: string }) => {
       const { states, author } = args;
       const isWanted = (review: Review): boolean =>
@@ -92,8 +98,10 @@ function reviewFields(pull: Pull, token: Token): Node {
         (!author || review.author.login === author);
       return list(pull.reviews.filter(isWanted), args);
     },
-    latestReviews: (args: Page) => list(latestPerAuthor(pull.reviews.filter(({ state }) => state !== 'PENDING')), args),
-    latestOpinionatedReviews: (args: Page & { writersOnly: boolean }) => list(opinions(pull, args.writersOnly), args),
+    latestReviews: (args: Page) =>
+      list(latestPerAuthor(pull.reviews.filter(({ state }) => state !== 'PENDING')), args),
+    latestOpinionatedReviews: (args: Page & { writersOnly: boolean }) =>
+      list(opinions(pull, args.writersOnly), args),
     reviewThreads: (args: Page) => {
       const threads = pull.threads.filter((thread) => thread.commentsFor(token.account).length > 0);
       return connection(threads, args, (thread) => threadNode(thread, token), byId);

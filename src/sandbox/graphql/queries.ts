@@ -38,7 +38,10 @@ export function queries(world: World, token: Token): Node {
     },
     repository: ({ owner, name }: { owner: string; name: string }) => {
       const repo = world.visibleRepo(`${owner}/${name}`, token.account);
-      return repoNode(found(repo, `Could not resolve to a Repository with the name '${owner}/${name}'.`), token);
+      return repoNode(
+        found(repo, `Could not resolve to a Repository with the name '${owner}/${name}'.`),
+        token,
+      );
     },
     node: ({ id }: { id: string }) => node(id),
     nodes: ({ ids }: { ids: string[] }) => ids.map(nodeOrError),

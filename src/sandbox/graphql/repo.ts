@@ -79,10 +79,14 @@ function issueFields(repo: Repo, token: Token): Node {
       authorize(token, repo, 'issues:read');
       const filter = { states: args.states, labels: args.labels, ...args.filterBy };
       const { states, labels, createdBy, since } = filter;
-      const other = ['assignee', 'mentioned', 'milestone', 'milestoneNumber', 'type'].find((key) => key in filter);
+      const other = ['assignee', 'mentioned', 'milestone', 'milestoneNumber', 'type'].find(
+        (key) => key in filter,
+      );
       if (other) throw new NotModelled(`IssueFilters.${other}`);
       const issues = repo.issues
-        .filter((issue) => (!states || states.includes(issue.isOpen ? 'OPEN' : 'CLOSED')) && hasAny(issue, labels))
+        .filter(
+          (issue) => (!states || states.includes(issue.isOpen ? 'OPEN' : 'CLOSED')) && hasAny(issue, labels),
+        )
         .filter(({ author }) => !createdBy || author.login === createdBy)
         .filter(({ updatedAt }) => !since || updatedAt >= Date.parse(since));
       return ordered(issues, args, (issue) => issueNode(issue, token));
@@ -91,5 +95,8 @@ function issueFields(repo: Repo, token: Token): Node {
 }
 
 function hasAny(issue: Issue, labels: Listing['labels']): boolean {
-  return !labels || labels.some((wanted) => issue.labels.some((label) => label.toLowerCase() === wanted.toLowerCase()));
+  return (
+    !labels ||
+    labels.some((wanted) => issue.labels.some((label) => label.toLowerCase() === wanted.toLowerCase()))
+  );
 }

@@ -16,7 +16,8 @@ export function reviewNode(review: Review, token: Token): Node {
     submittedAt: timestamp(review.submittedAt),
     authorCanPushToRepository: reaches(pull.repo.roleOf(review.author), 'write'),
     commit: () => commitNode(pull.repo, review.commit, token),
-    comments: (args: Page) => connection(review.comments, args, (each) => threadCommentNode(each, token), byId),
+    comments: (args: Page) =>
+      connection(review.comments, args, (each) => threadCommentNode(each, token), byId),
     pullRequest: () => pullNode(pull, token),
   };
 }

@@ -80,16 +80,22 @@ export class Gateway {
     if (!answer) return undefined;
     request.status = answer.status;
     const budget = token && plan.api !== 'git' && limits.headers(token.account, resourceOf(plan));
-    return { ...answer, headers: { date: new Date(world.now()).toUTCString(), ...budget, ...answer.headers } };
+    return {
+      ...answer,
+      headers: { date: new Date(world.now()).toUTCString(), ...budget, ...answer.headers },
+    };
   }
 
   private async carryOut(plan: Plan, { token, message }: Incoming, request: LoggedRequest): Promise<Answer> {
     if (plan.api === 'git') return plan.run();
     if (!token) {
-      return refusal(new ApiError(401, message.headers.authorization ? 'Bad credentials' : 'Requires authentication'));
+      return refusal(
+        new ApiError(401, message.headers.authorization ? 'Bad credentials' : 'Requires authentication'),
+      );
     }
     const budget = this.limits.budget(token.account, resourceOf(plan));
-    if (plan.cost > 0 && budget.remaining === 0) return this.limits.exhausted(token.account, resourceOf(plan));
+    if (plan.cost > 0 && budget.remaining === 0)
+      return this.limits.exhausted(token.account, resourceOf(plan));
     const throttled = plan.isWrite && this.limits.admitWrite(token.account);
     if (throttled) return throttled;
 

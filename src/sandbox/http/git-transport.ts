@@ -52,7 +52,8 @@ export class GitTransport {
     const [, fullName, endpoint] = GIT_PATH.exec(incoming.url.pathname) ?? [];
     if (!fullName || !endpoint) return undefined;
     const pushes = (incoming.url.searchParams.get('service') ?? endpoint) === 'git-receive-pack';
-    const body = incoming.message.headers['content-encoding'] === 'gzip' ? gunzipSync(incoming.raw) : incoming.raw;
+    const body =
+      incoming.message.headers['content-encoding'] === 'gzip' ? gunzipSync(incoming.raw) : incoming.raw;
     const refs = pushes ? updatedRefs(body) : [];
     const isWrite = refs.length > 0;
 
@@ -104,7 +105,9 @@ export class GitTransport {
     const end = output.indexOf('\r\n\r\n');
     if (end < 0) return plain(500, 'git http-backend gave no answer.');
     const lines = output.subarray(0, end).toString().split('\r\n');
-    const { Status = '200', ...headers } = Object.fromEntries(lines.map((line) => line.split(': ') as [string, string]));
+    const { Status = '200', ...headers } = Object.fromEntries(
+      lines.map((line) => line.split(': ') as [string, string]),
+    );
     return { status: parseInt(Status), headers, bytes: output.subarray(end + 4) };
   }
 }
@@ -126,7 +129,11 @@ function updatedRefs(body: Buffer): string[] {
 function mayWrite(token: Token, repo: Repo): boolean {
   const { account } = token;
   const hasBranch = [...repo.branches.keys()].some((branch) => mayPush(account, repo, branch));
-  return token.allows('contents:write') && !repo.isArchived && (reaches(repo.roleOf(account), 'write') || hasBranch);
+  return (
+    token.allows('contents:write') &&
+    !repo.isArchived &&
+    (reaches(repo.roleOf(account), 'write') || hasBranch)
+  );
 }
 
 function policy(token: Token, repo: Repo, branches: string[]): NodeJS.ProcessEnv {

@@ -23,7 +23,10 @@ export class LogStore {
     return this.url + path;
   }
 
-  serve({ url: path = '', method = 'GET', headers }: IncomingMessage, response: ServerResponse): LoggedRequest {
+  serve(
+    { url: path = '', method = 'GET', headers }: IncomingMessage,
+    response: ServerResponse,
+  ): LoggedRequest {
     const link = this.links.get(path);
     if (!link || link.expiresAt < this.world.now() || headers.authorization) {
       response.writeHead(headers.authorization ? 401 : 403).end('Server failed to authenticate the request.');

@@ -71,6 +71,8 @@ export class RateLimits {
 export function secondaryLimit({ retryAfter, limitStatus = 403 }: Failure): Answer {
   const message = 'You have exceeded a secondary rate limit. Please wait a few minutes before you try again.';
   const answer =
-    limitStatus === 200 ? { status: 200, json: { errors: [{ message }] } } : refusal(new ApiError(limitStatus, message));
+    limitStatus === 200
+      ? { status: 200, json: { errors: [{ message }] } }
+      : refusal(new ApiError(limitStatus, message));
   return { ...answer, headers: retryAfter === undefined ? {} : { 'retry-after': String(retryAfter) } };
 }

@@ -81,7 +81,13 @@ export class Accounts {
     if (known) return known;
     const id = KNOWN_IDS[login] ?? 1000 + this.byLogin.size;
     const slug = login.replace(/\[bot]$/, '');
-    const account = { id, login, slug, isBot: slug !== login, email: `${id}+${login}@users.noreply.github.com` };
+    const account = {
+      id,
+      login,
+      slug,
+      isBot: slug !== login,
+      email: `${id}+${login}@users.noreply.github.com`,
+    };
     this.byLogin.set(login.toLowerCase(), account);
     return account;
   }

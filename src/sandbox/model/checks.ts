@@ -138,7 +138,9 @@ export class CheckSuite {
 
   get conclusion(): Conclusion | null {
     if (this.status !== 'completed') return null;
-    return this.stated.conclusion ?? this.latest.find((run) => !passes(run.conclusion))?.conclusion ?? 'success';
+    return (
+      this.stated.conclusion ?? this.latest.find((run) => !passes(run.conclusion))?.conclusion ?? 'success'
+    );
   }
 
   get updatedAt(): number {

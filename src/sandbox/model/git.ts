@@ -70,7 +70,9 @@ export class BareRepository {
   }
 
   resolve(revision: string): string | undefined {
-    return this.attempt(['rev-parse', '--verify', '--quiet', '--end-of-options', revision])?.toString().trim();
+    return this.attempt(['rev-parse', '--verify', '--quiet', '--end-of-options', revision])
+      ?.toString()
+      .trim();
   }
 
   commitFiles(parent: string | undefined, files: Files, message: string, author: Signature): string {
@@ -96,7 +98,10 @@ export class BareRepository {
       `author ${identity(author)}`,
       `committer ${identity(committer)}`,
     ];
-    return this.run(['hash-object', '-w', '-t', 'commit', '--stdin'], `${headers.join('\n')}\n\n${message}\n`).trim();
+    return this.run(
+      ['hash-object', '-w', '-t', 'commit', '--stdin'],
+      `${headers.join('\n')}\n\n${message}\n`,
+    ).trim();
   }
 
   /** The merged tree, or null on a conflict. */
@@ -176,7 +181,11 @@ function identity({ name, email, at }: Signature): string {
 
 function parseCommit(text: string): Commit {
   const [sha = '', tree = '', parents, ...rest] = text.split('\n');
-  const signature = ([name = '', email = '', at]: string[]): Signature => ({ name, email, at: Number(at) * 1000 });
+  const signature = ([name = '', email = '', at]: string[]): Signature => ({
+    name,
+    email,
+    at: Number(at) * 1000,
+  });
   return {
     sha,
     tree,

@@ -59,7 +59,11 @@ export function enqueue(pull: Pull, by: Account, expectedHead?: string): void {
   if (!queue) throw new ApiError(422, `No merge queue found for branch '${pull.base}'`);
   if (pull.queueEntry) throw new ApiError(422, 'Pull request is already in the queue');
   // The queue tests each entry on the newest base, so the branch need not be up to date.
-  checkMergeable(pull, expectedHead, pull.rules.map((rule) => ({ ...rule, mustBeUpToDate: false })));
+  checkMergeable(
+    pull,
+    expectedHead,
+    pull.rules.map((rule) => ({ ...rule, mustBeUpToDate: false })),
+  );
   const entry = { id: pull.world.nextId(), by, at: pull.world.now(), state: 'AWAITING_CHECKS' };
   pull.queueEntry = entry;
   if (queue === true) return;
@@ -112,7 +116,13 @@ export function updateBranch(pull: Pull, by: Account, expectedHead = pull.head):
   world.background.after(world.quirks.backgroundMs, () => {
     if (pull.branchTip !== head) return;
     const message = `Merge branch '${pull.base}' into ${pull.branch}`;
-    const commit = { tree, parents: [head, baseTip], author: repo.signature(by), committer: webFlow(pull), message };
+    const commit = {
+      tree,
+      parents: [head, baseTip],
+      author: repo.signature(by),
+      committer: webFlow(pull),
+      message,
+    };
     pull.headRepo.setBranch(pull.branch, repo.git.commitTree(commit), by);
   });
 }

@@ -144,7 +144,8 @@ export class Pull extends Issue {
   retarget(base: string): void {
     const tip = this.repo.branches.get(base);
     if (!tip) throw invalid('PullRequest', 'base', `Proposed base branch '${base}' was not found`);
-    if (!this.isOpen) throw invalid('PullRequest', 'base', 'Cannot change the base branch of a closed pull request.');
+    if (!this.isOpen)
+      throw invalid('PullRequest', 'base', 'Cannot change the base branch of a closed pull request.');
     this.base = base;
     this.baseSha = tip;
     this.touch();
@@ -215,7 +216,11 @@ export class Pull extends Issue {
 
   override reopen(): void {
     if (this.merged || !this.branchTip || !this.repo.branches.has(this.base)) {
-      throw invalid('PullRequest', 'state', 'state cannot be changed. It is merged or a branch has been deleted.');
+      throw invalid(
+        'PullRequest',
+        'state',
+        'state cannot be changed. It is merged or a branch has been deleted.',
+      );
     }
     super.reopen();
     this.followBranch();

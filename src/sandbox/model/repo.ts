@@ -86,7 +86,8 @@ export class Repo {
   ) {
     this.owner = options.owner ?? 'fernworks';
     this.name = options.name ?? 'seedbank';
-    if (world.findRepo(this.fullName)) throw new Error(`${this.fullName} exists already. Choose another name.`);
+    if (world.findRepo(this.fullName))
+      throw new Error(`${this.fullName} exists already. Choose another name.`);
     this.id = world.nextId();
     this.createdAt = world.now();
     this.defaultBranch = options.defaultBranch ?? 'main';
@@ -94,10 +95,15 @@ export class Repo {
     this.deleteBranchOnMerge = options.deleteBranchOnMerge ?? false;
     this.collaborators = { [world.defaultLogin]: 'write', [this.owner]: 'admin', ...options.collaborators };
     for (const login of Object.keys(this.collaborators)) world.account(login);
-    this.git = new BareRepository(join(world.directory, `${this.fullName}.git`), this.defaultBranch, parent?.git);
+    this.git = new BareRepository(
+      join(world.directory, `${this.fullName}.git`),
+      this.defaultBranch,
+      parent?.git,
+    );
     world.repos.push(this);
     if (parent) this.setBranch(this.defaultBranch, parent.sha(), world.account(this.owner));
-    else this.push({ files: options.files ?? { 'README.md': `# ${this.name}\n` }, message: 'Initial commit' });
+    else
+      this.push({ files: options.files ?? { 'README.md': `# ${this.name}\n` }, message: 'Initial commit' });
   }
 
   get fullName(): string {
@@ -147,11 +153,16 @@ export class Repo {
   }
 
   rulesBinding(account: Account, branch: string): Protection[] {
-    return this.rulesFor(branch).filter((rule) => !(rule.adminsBypass && reaches(this.roleOf(account), 'admin')));
+    return this.rulesFor(branch).filter(
+      (rule) => !(rule.adminsBypass && reaches(this.roleOf(account), 'admin')),
+    );
   }
 
   sha(ref = this.defaultBranch): string {
-    return found(this.branches.get(ref) ?? this.git.resolve(`${ref}^{commit}`), `No commit found for SHA: ${ref}`);
+    return found(
+      this.branches.get(ref) ?? this.git.resolve(`${ref}^{commit}`),
+      `No commit found for SHA: ${ref}`,
+    );
   }
 
   read(path: string, ref?: string): string | undefined {
@@ -168,11 +179,19 @@ export class Repo {
   }
 
   /** Commits to a branch, whatever the rules say, and returns the SHA. */
-  push({ files, branch = this.defaultBranch, message = 'Update files', author, force, from }: PushOptions): string {
+  push({
+    files,
+    branch = this.defaultBranch,
+    message = 'Update files',
+    author,
+    force,
+    from,
+  }: PushOptions): string {
     const by = this.world.account(author);
     const tip = this.branches.get(branch) ?? (from ? this.sha(from) : this.branches.get(this.defaultBranch));
     let sha = this.git.commitFiles(tip, files, message, this.signature(by));
-    if (force && tip) sha = this.git.commitTree({ ...this.git.commit(sha), parents: this.git.commit(tip).parents });
+    if (force && tip)
+      sha = this.git.commitTree({ ...this.git.commit(sha), parents: this.git.commit(tip).parents });
     this.setBranch(branch, sha, by);
     return sha;
   }
@@ -207,7 +226,12 @@ export class Repo {
   /** A label exists from its first mention. */
   label(name: string): Label {
     const key = name.toLowerCase();
-    const label = this.labels.get(key) ?? { id: this.world.nextId(), name, color: 'ededed', description: null };
+    const label = this.labels.get(key) ?? {
+      id: this.world.nextId(),
+      name,
+      color: 'ededed',
+      description: null,
+    };
     this.labels.set(key, label);
     return label;
   }
@@ -216,7 +240,9 @@ export class Repo {
     const { app = ACTIONS, name } = options;
     if (app === ACTIONS) return this.workflowRun(ref, { name }).add(options);
     const sha = this.sha(ref);
-    return (this.suitesOn(sha).find((suite) => suite.app === app) ?? new CheckSuite(this, sha, app)).add(options);
+    return (this.suitesOn(sha).find((suite) => suite.app === app) ?? new CheckSuite(this, sha, app)).add(
+      options,
+    );
   }
 
   workflowRun(ref: string, options: WorkflowRunOptions): WorkflowRun {
@@ -226,7 +252,13 @@ export class Repo {
   status(ref: string, { login = 'ci[bot]', ...options }: StatusOptions): CommitStatus {
     const { world } = this;
     const sha = this.sha(ref);
-    const status = { ...options, id: world.nextId(), sha, creator: world.account(login), createdAt: world.now() };
+    const status = {
+      ...options,
+      id: world.nextId(),
+      sha,
+      creator: world.account(login),
+      createdAt: world.now(),
+    };
     this.statuses.push(status);
     world.events.emit('check', { repo: this, sha });
     return status;

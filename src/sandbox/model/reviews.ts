@@ -26,7 +26,11 @@ export class Review extends Post {
   ) {
     super(pull.world, 'PullRequestReview', { body, login });
     if (draftOf(pull, this.author)) {
-      throw invalid('PullRequestReview', 'user_id', 'user_id can only have one pending review per pull request');
+      throw invalid(
+        'PullRequestReview',
+        'user_id',
+        'user_id can only have one pending review per pull request',
+      );
     }
     this.commit = commit;
     this.state = state;
@@ -87,6 +91,7 @@ export function latestPerAuthor(reviews: Review[]): Review[] {
 export function opinions(pull: Pull, writersOnly: boolean): Review[] {
   const verdicts = pull.reviews.filter(({ state }) => state !== 'COMMENTED' && state !== 'PENDING');
   return latestPerAuthor(verdicts).filter(
-    ({ state, author }) => state !== 'DISMISSED' && (!writersOnly || reaches(pull.repo.roleOf(author), 'write')),
+    ({ state, author }) =>
+      state !== 'DISMISSED' && (!writersOnly || reaches(pull.repo.roleOf(author), 'write')),
   );
 }

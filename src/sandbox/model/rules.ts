@@ -34,8 +34,16 @@ export type MergeState = 'clean' | 'unstable' | 'behind' | 'dirty' | 'blocked' |
 export type Outcome = 'passing' | 'pending' | 'failing';
 
 export function needsPullRequest(rule: Protection): boolean {
-  const { approvals, mergeMethods, codeOwnerReview, lastPushApproval, dismissStaleReviews, resolvedThreads } = rule;
-  const settings = [approvals, mergeMethods, codeOwnerReview, lastPushApproval, dismissStaleReviews, resolvedThreads];
+  const { approvals, mergeMethods, codeOwnerReview, lastPushApproval, dismissStaleReviews, resolvedThreads } =
+    rule;
+  const settings = [
+    approvals,
+    mergeMethods,
+    codeOwnerReview,
+    lastPushApproval,
+    dismissStaleReviews,
+    resolvedThreads,
+  ];
   return settings.some((setting) => setting !== undefined && setting !== false);
 }
 
@@ -110,7 +118,9 @@ function approvalViolation(pull: Pull, rule: Protection): string | undefined {
   if (approvals.length < needed) {
     return `At least ${needed} approving ${needed === 1 ? 'review is' : 'reviews are'} required by reviewers with write access.`;
   }
-  const coversLastPush = approvals.some(({ commit, author }) => commit === pull.head && author !== pull.lastPusher);
+  const coversLastPush = approvals.some(
+    ({ commit, author }) => commit === pull.head && author !== pull.lastPusher,
+  );
   return rule.lastPushApproval && !coversLastPush
     ? 'New changes require approval from someone other than the last pusher.'
     : undefined;

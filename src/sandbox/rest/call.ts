@@ -95,7 +95,11 @@ export class Call {
   }
 
   /** One page with its `Link` header. `wrap` is for the lists that come inside an object. */
-  page<Item>(items: Item[], shape: (item: Item) => unknown, wrap = (list: unknown[]): unknown => list): Answer {
+  page<Item>(
+    items: Item[],
+    shape: (item: Item) => unknown,
+    wrap = (list: unknown[]): unknown => list,
+  ): Answer {
     const size = Math.min(Number(this.query('per_page')) || 30, 100);
     const current = Number(this.query('page')) || 1;
     const last = Math.ceil(items.length / size);

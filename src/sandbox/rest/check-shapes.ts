@@ -149,7 +149,11 @@ export function jobJson(run: WorkflowRun, job: CheckRun): Json {
     head_branch: branchAt(repo, run.sha),
     check_run_url: apiUrl(repo, `/check-runs/${job.id}`),
     created_at: timestamp(job.startedAt),
-    steps: (job.result.steps ?? []).map((step, index) => ({ ...step, number: index + 1, status: 'completed' })),
+    steps: (job.result.steps ?? []).map((step, index) => ({
+      ...step,
+      number: index + 1,
+      status: 'completed',
+    })),
     labels: ['ubuntu-latest'],
     ...all(null, 'runner_id runner_name runner_group_id runner_group_name'),
   };

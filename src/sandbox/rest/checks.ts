@@ -6,7 +6,10 @@ import { annotationJson, checkRunJson, jobJson, statusJson, workflowRunJson } fr
 import { apiUrl, repoJson, userJson } from './shapes.js';
 
 function checkRun(call: Call): CheckRun {
-  return call.withId(call.repo('checks:read').suites.flatMap((suite) => suite.checkRuns), 'check_run_id');
+  return call.withId(
+    call.repo('checks:read').suites.flatMap((suite) => suite.checkRuns),
+    'check_run_id',
+  );
 }
 
 function workflowRun(call: Call): WorkflowRun {
@@ -27,7 +30,11 @@ function combinedState(statuses: CommitStatus[]): string {
 export const checkRoutes: Routes = {
   'GET R/commits/{ref}/check-runs': (call) => {
     const repo = call.repo('checks:read');
-    const [isNamed, hasStatus, isOfApp] = [call.passes('check_name'), call.passes('status'), call.passes('app_id')];
+    const [isNamed, hasStatus, isOfApp] = [
+      call.passes('check_name'),
+      call.passes('status'),
+      call.passes('app_id'),
+    ];
     const wantsAll = call.query('filter') === 'all';
     // Suite by suite, so that the order says nothing about age.
     const runs = repo
@@ -50,7 +57,12 @@ export const checkRoutes: Routes = {
     const sha = repo.sha(call.param('ref'));
     const latest = repo.statusesOn(sha);
     const url = apiUrl(repo, `/commits/${sha}`);
-    const whole = { sha, state: combinedState(latest), total_count: latest.length, repository: repoJson(repo) };
+    const whole = {
+      sha,
+      state: combinedState(latest),
+      total_count: latest.length,
+      repository: repoJson(repo),
+    };
     return call.page(
       latest,
       (status) => statusJson(repo, status),
@@ -62,11 +74,18 @@ export const checkRoutes: Routes = {
     const repo = call.repo('statuses:read');
     const sha = repo.sha(call.param('ref'));
     const newestFirst = repo.statuses.filter((status) => status.sha === sha).reverse();
-    return call.page(newestFirst, (each) => ({ ...statusJson(repo, each), creator: userJson(call.world, each.creator) }));
+    return call.page(newestFirst, (each) => ({
+      ...statusJson(repo, each),
+      creator: userJson(call.world, each.creator),
+    }));
   },
 
   'GET R/actions/runs': (call) => {
-    const [isOn, hasEvent, hasStatus] = [call.passes('head_sha'), call.passes('event'), call.passes('status')];
+    const [isOn, hasEvent, hasStatus] = [
+      call.passes('head_sha'),
+      call.passes('event'),
+      call.passes('status'),
+    ];
     const isOfSuite = call.passes('check_suite_id');
     const runs = call
       .repo('actions:read')
@@ -80,7 +99,9 @@ export const checkRoutes: Routes = {
 
   'GET R/actions/runs/{run_id}/jobs': (call) => {
     const run = workflowRun(call);
-    return call.counted('jobs', call.query('filter') === 'all' ? run.checkRuns : run.latest, (each) => jobJson(run, each));
+    return call.counted('jobs', call.query('filter') === 'all' ? run.checkRuns : run.latest, (each) =>
+      jobJson(run, each),
+    );
   },
 
   'POST R/actions/runs/{run_id}/rerun-failed-jobs': (call) => {

@@ -18,8 +18,16 @@ export const changesSchema = z.object({
 });
 
 const labelsSchema = z.array(z.string());
-const newIssueSchema = z.object({ title: z.string().min(1), body: z.string().optional(), labels: labelsSchema.optional() });
-const newLabelSchema = z.object({ name: z.string(), color: z.string().optional(), description: z.string().optional() });
+const newIssueSchema = z.object({
+  title: z.string().min(1),
+  body: z.string().optional(),
+  labels: labelsSchema.optional(),
+});
+const newLabelSchema = z.object({
+  name: z.string(),
+  color: z.string().optional(),
+  description: z.string().optional(),
+});
 const reactionSchema = z.object({
   content: z.enum(['+1', '-1', 'laugh', 'confused', 'heart', 'hooray', 'rocket', 'eyes']),
 });
@@ -62,7 +70,10 @@ function labelsJson({ repo, labels }: Issue): Json[] {
 }
 
 function comment(call: Call): Comment {
-  return call.withId(call.repo().numbered.flatMap((issue) => issue.comments), 'comment_id');
+  return call.withId(
+    call.repo().numbered.flatMap((issue) => issue.comments),
+    'comment_id',
+  );
 }
 
 function commentToChange(call: Call): Comment {
@@ -73,7 +84,10 @@ function commentToChange(call: Call): Comment {
 
 function listReactions(call: Call, post: Post): Answer {
   const isWanted = call.passes('content');
-  return call.page(post.reactions.filter(({ content }) => isWanted(content)), (each) => reactionJson(call, each));
+  return call.page(
+    post.reactions.filter(({ content }) => isWanted(content)),
+    (each) => reactionJson(call, each),
+  );
 }
 
 function react(call: Call, post: Post): Answer {
@@ -89,7 +103,9 @@ export const issueRoutes: Routes = {
     const issues = call
       .inState(call.repo('issues:read').numbered)
       .filter((issue) => isCreator(issue.author.login))
-      .filter((issue) => labels.every((wanted) => issue.labels.some((label) => label.toLowerCase() === wanted)));
+      .filter((issue) =>
+        labels.every((wanted) => issue.labels.some((label) => label.toLowerCase() === wanted)),
+      );
     return call.page(call.sorted(issues, 'desc'), issueJson);
   },
 
@@ -113,10 +129,13 @@ export const issueRoutes: Routes = {
     return ok(issueJson(issue));
   },
 
-  'GET R/issues/{issue_number}/comments': (call) => call.page(call.sorted(call.issue().comments, 'asc'), commentJson),
+  'GET R/issues/{issue_number}/comments': (call) =>
+    call.page(call.sorted(call.issue().comments, 'asc'), commentJson),
 
   'POST R/issues/{issue_number}/comments': (call) =>
-    created(commentJson(call.issue('write').comment({ ...call.body(bodySchema), login: call.account.login }))),
+    created(
+      commentJson(call.issue('write').comment({ ...call.body(bodySchema), login: call.account.login })),
+    ),
 
   'GET R/issues/comments/{comment_id}': (call) => ok(commentJson(comment(call))),
 
@@ -152,7 +171,12 @@ export const issueRoutes: Routes = {
   'DELETE R/issues/{issue_number}/labels/{name}': (call) => {
     const issue = call.issue('write', 'triage');
     const name = call.param('name').toLowerCase();
-    issue.removeLabel(found(issue.labels.find((label) => label.toLowerCase() === name), 'Label does not exist'));
+    issue.removeLabel(
+      found(
+        issue.labels.find((label) => label.toLowerCase() === name),
+        'Label does not exist',
+      ),
+    );
     return ok(labelsJson(issue));
   },
 
@@ -167,10 +191,15 @@ export const issueRoutes: Routes = {
   },
 
   'POST R/labels': (call) => {
-    const repo = call.repo(call.token.allows('issues:write') ? 'issues:write' : 'pull_requests:write', 'write');
+    const repo = call.repo(
+      call.token.allows('issues:write') ? 'issues:write' : 'pull_requests:write',
+      'write',
+    );
     const { name, ...look } = call.body(newLabelSchema);
     if (repo.labels.has(name.toLowerCase())) {
-      throw new ApiError(422, 'Validation Failed', [{ resource: 'Label', code: 'already_exists', field: 'name' }]);
+      throw new ApiError(422, 'Validation Failed', [
+        { resource: 'Label', code: 'already_exists', field: 'name' },
+      ]);
     }
     return created(labelJson(repo, Object.assign(repo.label(name), look)));
   },

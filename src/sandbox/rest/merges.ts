@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { mayPush } from '../model/access.js';
 import { ApiError, found } from '../model/errors.js';
-import { mergeChecked, mergeLater, updateBranch, type MergeOptions, type MergeRequest } from '../model/merging.js';
+import {
+  mergeChecked,
+  mergeLater,
+  updateBranch,
+  type MergeOptions,
+  type MergeRequest,
+} from '../model/merging.js';
 import type { Pull } from '../model/pull.js';
 import { ok, type Call, type Json, type Routes } from './call.js';
 
@@ -74,7 +80,11 @@ export const mergeRoutes: Routes = {
     if (!mayPush(call.account, pull.headRepo, pull.branch)) {
       throw new ApiError(403, "user doesn't have permission to update head repository");
     }
-    updateBranch(pull, call.account, call.body(z.object({ expected_head_sha: z.string().optional() })).expected_head_sha);
+    updateBranch(
+      pull,
+      call.account,
+      call.body(z.object({ expected_head_sha: z.string().optional() })).expected_head_sha,
+    );
     return { status: 202, json: { message: 'Updating pull request branch.', url: pull.url } };
   },
 };

@@ -151,7 +151,8 @@ export const pullRoutes: Routes = {
     return call.page(pulls, simplePullJson);
   },
 
-  'GET R/pulls/{pull_number}/requested_reviewers': (call) => ok({ users: requestedReviewers(call.pull()), teams: [] }),
+  'GET R/pulls/{pull_number}/requested_reviewers': (call) =>
+    ok({ users: requestedReviewers(call.pull()), teams: [] }),
 
   'POST R/pulls/{pull_number}/requested_reviewers': (call) => {
     const pull = call.pull('pull_requests:write', 'triage');

@@ -32,10 +32,16 @@ function contents(call: Call): Answer {
   const content = repo.git.blob(oid);
   if (!content) {
     const entries = repo.git.entries(oid);
-    return ok(entries.map((each) => entryJson(repo, posix.join(path, each.name), each.oid, repo.git.blob(each.oid))));
+    return ok(
+      entries.map((each) => entryJson(repo, posix.join(path, each.name), each.oid, repo.git.blob(each.oid))),
+    );
   }
   if (call.accepts('raw')) {
-    return { status: 200, headers: { 'content-type': 'application/vnd.github.raw; charset=utf-8' }, bytes: content };
+    return {
+      status: 200,
+      headers: { 'content-type': 'application/vnd.github.raw; charset=utf-8' },
+      bytes: content,
+    };
   }
   const encoded =
     content.length > MAX_INLINE_BYTES
@@ -80,7 +86,8 @@ export const repoRoutes: Routes = {
     const branch = /^heads\/(.+)/.exec(call.param('ref'))?.[1];
     if (!branch || !repo.branches.has(branch)) throw new ApiError(422, 'Reference does not exist');
     if (branch === repo.defaultBranch) throw new ApiError(422, 'Cannot delete the default branch');
-    if (repo.rulesBinding(call.account, branch).length > 0) throw new ApiError(422, 'Cannot delete this branch');
+    if (repo.rulesBinding(call.account, branch).length > 0)
+      throw new ApiError(422, 'Cannot delete this branch');
     repo.setBranch(branch, null, call.account);
     return noContent();
   },

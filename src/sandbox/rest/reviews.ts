@@ -9,7 +9,11 @@ import { created, ok, type Call, type Json, type Routes } from './call.js';
 import { bodySchema } from './issues.js';
 import { apiUrl, postJson, reviewerJson } from './shapes.js';
 
-const STATE_OF_EVENT = { APPROVE: 'APPROVED', REQUEST_CHANGES: 'CHANGES_REQUESTED', COMMENT: 'COMMENTED' } as const;
+const STATE_OF_EVENT = {
+  APPROVE: 'APPROVED',
+  REQUEST_CHANGES: 'CHANGES_REQUESTED',
+  COMMENT: 'COMMENTED',
+} as const;
 
 const inlineSchema = z.object({
   path: z.string(),
@@ -90,34 +94,48 @@ function placed(pull: Pull, commit: string, comment: z.output<typeof inlineSchem
 
 function reply(call: Call, commentId: number): ThreadComment {
   const pull = call.pull('pull_requests:write');
-  const thread = found(pull.threads.find(({ comments }) => comments[0].id === commentId), 'Parent comment not found');
+  const thread = found(
+    pull.threads.find(({ comments }) => comments[0].id === commentId),
+    'Parent comment not found',
+  );
   return pull.reply(thread, { ...call.body(bodySchema), login: call.account.login });
 }
 
 export const reviewRoutes: Routes = {
   'GET R/pulls/{pull_number}/reviews': (call) =>
-    call.page(call.pull().reviews.filter((review) => review.isVisibleTo(call.account)), reviewJson),
+    call.page(
+      call.pull().reviews.filter((review) => review.isVisibleTo(call.account)),
+      reviewJson,
+    ),
 
   'POST R/pulls/{pull_number}/reviews': (call) => {
     const pull = call.pull('pull_requests:write');
     const { commit_id: commit = pull.head, body, event, comments } = call.body(reviewSchema);
     if (event && event !== 'COMMENT' && pull.author === call.account) {
-      throw unprocessable(`Review Can not ${event === 'APPROVE' ? 'approve' : 'request changes on'} your own pull request`);
+      throw unprocessable(
+        `Review Can not ${event === 'APPROVE' ? 'approve' : 'request changes on'} your own pull request`,
+      );
     }
-    if (!pull.commits.some(({ sha }) => sha === commit)) throw unprocessable('The commitOID is not part of the pull request');
+    if (!pull.commits.some(({ sha }) => sha === commit))
+      throw unprocessable('The commitOID is not part of the pull request');
     const state = event ? STATE_OF_EVENT[event] : 'PENDING';
     const inline = comments.map((comment) => placed(pull, commit, comment));
     return ok(reviewJson(pull.review({ login: call.account.login, body, state, commit, comments: inline })));
   },
 
-  'GET R/pulls/{pull_number}/comments': (call) => call.page(call.sorted(submittedComments(call.pull()), 'asc'), commentJson),
+  'GET R/pulls/{pull_number}/comments': (call) =>
+    call.page(call.sorted(submittedComments(call.pull()), 'asc'), commentJson),
 
   'POST R/pulls/{pull_number}/comments': (call) => {
     const { in_reply_to: parent } = call.body(z.object({ in_reply_to: z.number().optional() }));
     if (parent !== undefined) return created(commentJson(reply(call, parent)));
     const pull = call.pull('pull_requests:write');
     const { commit_id: commit, ...comment } = call.body(inlineSchema.extend({ commit_id: z.string() }));
-    const review = pull.review({ login: call.account.login, commit, comments: [placed(pull, commit, comment)] });
+    const review = pull.review({
+      login: call.account.login,
+      commit,
+      comments: [placed(pull, commit, comment)],
+    });
     return created(commentJson(found(review.comments[0])));
   },
 
@@ -125,5 +143,9 @@ export const reviewRoutes: Routes = {
     created(commentJson(reply(call, Number(call.param('comment_id'))))),
 
   'GET R/pulls/comments/{comment_id}': (call) =>
-    ok(commentJson(call.withId(call.repo('pull_requests:read').pulls.flatMap(submittedComments), 'comment_id'))),
+    ok(
+      commentJson(
+        call.withId(call.repo('pull_requests:read').pulls.flatMap(submittedComments), 'comment_id'),
+      ),
+    ),
 };

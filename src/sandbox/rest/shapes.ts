@@ -7,7 +7,8 @@ import type { Label, Repo } from '../model/repo.js';
 import type { World } from '../model/world.js';
 import type { Json } from './call.js';
 
-const USER_LINKS = 'avatar events followers following gists organizations received_events repos starred subscriptions';
+const USER_LINKS =
+  'avatar events followers following gists organizations received_events repos starred subscriptions';
 const REPO_LINKS = `archive assignees blobs branches collaborators comments commits compare contents contributors
   deployments downloads events forks git_commits git_refs git_tags hooks issue_comment issue_events issues keys labels
   languages merges milestones notifications pulls releases stargazers statuses subscribers subscription tags teams trees`;
@@ -77,7 +78,14 @@ export function all(value: unknown, names: string): Json {
 
 export function labelJson(repo: Repo, label: Label): Json {
   const url = apiUrl(repo, `/labels/${encodeURIComponent(label.name)}`);
-  return { ...label, node_id: nodeId('LA', label.id), url, default: false, archived_at: null, archived_by: null };
+  return {
+    ...label,
+    node_id: nodeId('LA', label.id),
+    url,
+    default: false,
+    archived_at: null,
+    archived_by: null,
+  };
 }
 
 export function postJson(prefix: string, post: Post, repo: Repo): Json {

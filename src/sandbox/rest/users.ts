@@ -31,7 +31,8 @@ export const userRoutes: Routes = {
     return { ...ok(profileJson(world, account)), headers: { 'x-oauth-scopes': scopes } };
   },
 
-  'GET /users/{username}': (call) => ok(profileJson(call.world, found(call.world.accounts.find(call.param('username'))))),
+  'GET /users/{username}': (call) =>
+    ok(profileJson(call.world, found(call.world.accounts.find(call.param('username'))))),
 
   'GET /rate_limit': ({ services, account }) => {
     const [core, graphql] = (['core', 'graphql'] as const)
@@ -47,7 +48,11 @@ export const userRoutes: Routes = {
     const account = found(call.world.accounts.find(login), `${login} is not a user`);
     const role = repo.roleOf(account);
     const permission = (['admin', 'write', 'read'] as const).find((level) => reaches(role, level)) ?? 'none';
-    const user = { ...userJson(call.world, account), permissions: permissionsJson(role), role_name: role ?? '' };
+    const user = {
+      ...userJson(call.world, account),
+      permissions: permissionsJson(role),
+      role_name: role ?? '',
+    };
     return ok({ permission, role_name: role ?? '', user });
   },
 };

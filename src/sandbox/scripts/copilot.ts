@@ -1,0 +1,80 @@
+import { COPILOT } from '../model/accounts.js';
+import { COPILOT_CHECK, COPILOT_WORKFLOW } from '../model/fixture.js';
+import type { Pull } from '../model/pull.js';
+import type { Repo } from '../model/repo.js';
+import { inlineBody, REFUSALS, reviewBody, type CopilotFinding, type Layout } from './copilot-markup.js';
+import { turnCounter, type Turn } from './turn.js';
+
+/** With `silence` the request is accepted and dropped: no run and no review. */
+export type CopilotAnswer = CopilotFinding[] | keyof typeof REFUSALS | 'silence';
+
+export interface CopilotOptions {
+  /** Finds nothing by default. The run stays in progress until a promise settles. */
+  review?: (turn: Turn) => CopilotAnswer | Promise<CopilotAnswer>;
+  layout?: Layout;
+  /** From the request to the start of the run. */
+  startMs?: number;
+  /** From the start of the run to its end. */
+  delayMs?: number;
+  /** From the end of the run to the review. */
+  lagMs?: number;
+  /** Some repositories get reviews and no run. */
+  leavesRun?: boolean;
+}
+
+/** Reviews when asked, and unasked where a ruleset has `copilotReviews`. */
+export function scriptCopilot(repo: Repo, options: CopilotOptions = {}): void {
+  const { review = () => [], layout = 'E', startMs = 0, delayMs = 50, lagMs = 0, leavesRun = true } = options;
+  const { background, events } = repo.world;
+  const copilot = repo.world.account(COPILOT);
+  const nextTurn = turnCounter();
+
+  async function work(turn: Turn): Promise<void> {
+    const { pull, head } = turn;
+    const pending = review(turn);
+    const leavesTrace = leavesRun && pending !== 'silence';
+    const job = leavesTrace
+      ? repo.workflowRun(head, COPILOT_WORKFLOW).add({ name: COPILOT_CHECK })
+      : undefined;
+    const answer = await background.unlessClosed(pending);
+    await background.sleep(delayMs);
+    job?.update({ conclusion: typeof answer === 'string' ? 'failure' : 'success' });
+    if (lagMs > 0) await background.sleep(lagMs);
+    if (answer === 'silence') pull.reviewRequests.delete(copilot);
+    else if (typeof answer === 'string')
+      pull.review({ login: COPILOT, commit: head, body: REFUSALS[answer] });
+    else post(turn, answer, layout);
+  }
+
+  function volunteer(pull: Pull, isPush: boolean): void {
+    const wanted = pull.rules.some(
+      ({ copilotReviews: rule }) => rule && (rule.onPush || !isPush) && (rule.drafts || !pull.isDraft),
+    );
+    if (pull.repo === repo && wanted) pull.requestReview(COPILOT);
+  }
+
+  events.on('head', ({ pull, opened }) => volunteer(pull, !opened));
+  events.on('ready', ({ pull }) => volunteer(pull, false));
+  events.on('reviewRequested', ({ pull, reviewer }) => {
+    if (pull.repo !== repo || reviewer !== copilot) return;
+    const turn = nextTurn(pull);
+    background.after(startMs, () => work(turn));
+  });
+}
+
+function post({ pull, head, read }: Turn, findings: CopilotFinding[], layout: Layout): void {
+  const shown = findings.filter(({ hidden }) => !hidden);
+  const comments = shown.map((finding) => ({ ...finding, body: inlineBody(finding) }));
+  // The body links to the comments, so they have to exist first.
+  const review = pull.review({ login: COPILOT, commit: head, state: 'PENDING', comments });
+  const urls = review.comments.map(({ url }) => url);
+  review.body = reviewBody(layout, {
+    title: pull.title,
+    fileCount: pull.files(head).length,
+    inline: shown.map((finding, index) => ({ ...finding, url: urls[index] ?? pull.url })),
+    hidden: findings
+      .filter(({ hidden }) => hidden)
+      .map((finding) => ({ ...finding, excerpt: read(finding.path)?.split('\n')[finding.line - 1] })),
+  });
+  review.submit();
+}
