@@ -1,4 +1,20 @@
 import type { ReviewBot } from '../core/review-bot.js';
+import { bugbot } from './bugbot/index.js';
+import { claude } from './claude/index.js';
+import { coderabbit } from './coderabbit/index.js';
+import { codex } from './codex/index.js';
 import { copilot } from './copilot/index.js';
+import { gemini } from './gemini/index.js';
+import { greptile } from './greptile/index.js';
+import { sourcery } from './sourcery/index.js';
 
-export const BOTS: readonly ReviewBot[] = [copilot];
+export const BOTS: readonly ReviewBot[] = [
+  copilot,
+  coderabbit,
+  codex,
+  greptile,
+  gemini,
+  bugbot,
+  sourcery,
+  claude,
+];

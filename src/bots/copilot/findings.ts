@@ -55,7 +55,7 @@ function nestedEntry({ summary, label, text }: Section): Entry {
 const LAYOUT: Layout = {
   prose:
     /^\W*(?:review details|what changed|show a summary|(?:pull request )?overview|file summaries|files? (?:not )?reviewed|reviewed changes|tips?\b|(?:\d+ )?resolved since)/i,
-  strayEntry: /^\*\*[^*\n]{1,500}:\d+\*\* *\n\* |^In code that hasn['’]t changed/m,
+  strayEntry: /^\*\*[^*\n]{1,500}:\d+(?:-\d+)?\*\* *$|^In code that hasn['’]t changed/m,
   lists: [
     {
       label: /suppressed|low confidence|previously missed/i,

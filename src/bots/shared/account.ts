@@ -1,4 +1,4 @@
-import type { Actor, Comment, Facts, Review, Thread } from '../../core/facts.js';
+import type { Actor, CheckRun, Comment, Facts, Review, Thread } from '../../core/facts.js';
 
 /** A bot's account, and what it posted on a pull request. */
 export interface Account {
@@ -10,6 +10,11 @@ export interface Account {
   threads(facts: Facts): Thread[];
   /** How many threads it opened on a commit. */
   threadCount(facts: Facts, commit: string | null): number;
+}
+
+/** Recognises a check run by its name and its app, whose slug is the account's login. */
+export function runNamed(name: string, account: Account): (run: CheckRun) => boolean {
+  return (run) => run.name === name && account.hasLogin(run.app ?? '');
 }
 
 export function accountOf(...logins: string[]): Account {

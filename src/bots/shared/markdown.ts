@@ -10,8 +10,11 @@ interface Fence {
   /** The indentation and quote marks before the opening line. */
   prefix: string;
   info: string;
-  lines: string[];
 }
+
+// Far beyond any real body. They bound the work spent on a hostile one.
+const MAX_FENCES = 500;
+export const MAX_ITEMS = 400;
 
 const FENCE_LINE = /^([ \t>]*)(`{3,}|~{3,})(.*)/gm;
 const CODE_SPAN = /(?<!`)(`{1,3})(?!`).*?(?<!`)\1(?!`)/g;
@@ -31,7 +34,7 @@ function fencesOf(text: string): Fence[] {
       if (!rest.includes('`')) open = line;
       continue;
     }
-    const [opening, openPrefix = '', openMarks = '', info = ''] = open;
+    const [, openPrefix = '', openMarks = '', info = ''] = open;
     const isLevel =
       prefix.length < openPrefix.length + 4 && prefix.includes('>') === openPrefix.includes('>');
     if (!isLevel || !marks.startsWith(openMarks) || rest.trim() !== '') continue;
@@ -40,11 +43,8 @@ function fencesOf(text: string): Fence[] {
       end: line.index + whole.length,
       prefix: openPrefix,
       info: info.trim(),
-      lines: text
-        .slice(open.index + opening.length, line.index)
-        .split('\n')
-        .slice(1, -1),
     });
+    if (fences.length === MAX_FENCES) break;
     open = undefined;
   }
   return fences;
@@ -55,6 +55,7 @@ function rewrite(
   prose: (part: string) => string,
   code: (part: string, fence: Fence) => string,
 ): string {
+  if (!text.includes('```') && !text.includes('~~~')) return prose(text);
   let result = '';
   let position = 0;
   for (const fence of fencesOf(text)) {
@@ -121,9 +122,12 @@ export interface Item {
   text: string;
 }
 
-/** Cuts a list at each match of a global pattern outside fenced code. */
+/** Cuts a list at each match of a global pattern outside fenced code. Past the limit, the last item takes the rest. */
 export function itemsOf(text: string, opening: RegExp): Item[] {
-  const matches = [...maskFences(text).matchAll(opening)];
+  const matches: RegExpExecArray[] = [];
+  for (const match of maskFences(text).matchAll(opening)) {
+    if (matches.push(match) === MAX_ITEMS) break;
+  }
   return matches.map((match, index) => ({
     groups: match.groups ?? {},
     text: text.slice(match.index + match[0].length, matches[index + 1]?.index),
@@ -136,5 +140,6 @@ export function suggestionIn(text: string): string | null {
     ({ info, prefix }) => info === 'suggestion' && !prefix.includes('>'),
   );
   if (only === undefined || others.length > 0) return null;
-  return only.lines.map((line) => withoutPrefix(line, only.prefix)).join('\n');
+  const lines = text.slice(only.start, only.end).split('\n').slice(1, -1);
+  return lines.map((line) => withoutPrefix(line, only.prefix)).join('\n');
 }

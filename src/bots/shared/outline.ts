@@ -30,7 +30,7 @@ interface Opened extends Pick<Section, 'summary' | 'children' | 'start'> {
 
 // Far beyond any real review. They bound recursion and the work spent on a hostile one.
 const MAX_DEPTH = 12;
-const MAX_TOKENS = 2000;
+const MAX_TOKENS = 1500;
 const MAX_LABEL = 2000;
 
 const TAG = /<details\b[^<>]*>|<\/details>|<\/summary>/;

@@ -1,4 +1,4 @@
-import { maskFences, unquote, withUnixLines } from './markdown.js';
+import { maskFences, MAX_ITEMS, unquote, withUnixLines } from './markdown.js';
 import { outlineOf, type Section } from './outline.js';
 import { AGENT_PROMPT, shortfall, unread, type Entry } from './remarks.js';
 
@@ -6,6 +6,8 @@ import { AGENT_PROMPT, shortfall, unread, type Entry } from './remarks.js';
 export interface Layout {
   /** Labels of sections that hold no findings. Lists inside them are still read. */
   prose: RegExp;
+  /** Labels of sections whose remarks look like findings and are none. */
+  praise?: RegExp;
   lists?: List[];
   /** How an entry opens. Seen outside a list, it means that a label was missed. */
   strayEntry?: RegExp;
@@ -48,20 +50,26 @@ function straysIn({ ownText }: Section, { strayEntry }: Layout): Entry[] {
 
 function readSection(section: Section, layout: Layout, isInProse: boolean): Entry[] {
   const { label, children, text } = section;
-  const readChildren = (): Entry[] => children.flatMap((child) => readSection(child, layout, true));
-  if (layout.prose.test(label) || AGENT_PROMPT.test(label)) {
-    return [...straysIn(section, layout), ...readChildren()];
-  }
+  const asProse = (rules: Layout): Entry[] => [
+    ...straysIn(section, rules),
+    ...children.flatMap((child) => readSection(child, rules, true)),
+  ];
+  if (layout.praise?.test(label)) return asProse({ ...layout, strayEntry: undefined });
+  if (layout.prose.test(label) || AGENT_PROMPT.test(label)) return asProse(layout);
   const list = layout.lists?.find((candidate) => candidate.label.test(label));
   if (list) return readList(section, list, layout);
-  if (isInProse && !ABOUT_FINDINGS.test(label)) return readChildren();
+  if (isInProse && !ABOUT_FINDINGS.test(label)) return asProse(layout);
   if (declaredBy(label) === 0 || (text.trim() === '' && !COUNT.test(label))) return [];
   return [unread(rawOf(section), `togreen does not know the section "${label.slice(0, 80)}".`)];
 }
 
 /** The findings in a body's sections, and whatever could not be accounted for. */
 export function readSections(body: string, layout: Layout): Entry[] {
-  const { root, isIntact } = outlineOf(unquote(withUnixLines(body)));
+  const text = unquote(withUnixLines(body));
+  if (layout.strayEntry && text.split(layout.strayEntry, MAX_ITEMS).length === MAX_ITEMS) {
+    return [unread(body, 'This text has too many entries to take one by one.')];
+  }
+  const { root, isIntact } = outlineOf(text);
   const entries = [
     ...straysIn(root, layout),
     ...root.children.flatMap((section) => readSection(section, layout, false)),

@@ -1,0 +1,63 @@
+import type { Facts } from '../../core/facts.js';
+import type { Progress } from '../../core/review-bot.js';
+import type { Waits } from '../../core/settings.js';
+import { noticeSigns, obstacleIn, type Notices } from '../shared/notices.js';
+import {
+  eyesSigns,
+  landed,
+  reviewSign,
+  runSigns,
+  settling,
+  unknownReview,
+  unreviewedRun,
+  weigh,
+} from '../shared/signs.js';
+import { account, FOUND, ownsRun, reviewsOf } from './identity.js';
+
+const REQUEST = /^(?:bugbot run|@?cursor review)/i;
+const CLEAN = /no (?:new )?issues found|found no (?:new )?issues|skipped this commit because no file changed/;
+
+const NOTICES: Notices = [
+  [/Bugbot couldn['’]t run - usage limit reached/, 'quota'],
+  [/<!-- BUGBOT_TOO_LARGE_TO_REVIEW -->/, 'size'],
+  [/^Error$|Bugbot failed to run|Bugbot couldn['’]t run/m, 'error'],
+];
+
+export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progress {
+  const reviews = reviewsOf(facts)
+    .filter(({ commit, body }) => commit === facts.pull.head && !obstacleIn(body, NOTICES))
+    .map((review) =>
+      (FOUND.test(review.body) || CLEAN.test(review.body) ? reviewSign : unknownReview)(review, facts),
+    );
+
+  // The run is neutral both with findings and after an error, so its text decides.
+  const runs = runSigns(facts, ownsRun, (run, at) => {
+    const text = `${run.output.title}\n${run.output.summary}`;
+    const obstacle = obstacleIn(text, NOTICES);
+    const reviewed = landed(at, `Run ${run.id} says that it reviewed the head.`);
+    if (obstacle) return [unreviewedRun(run, at, obstacle)];
+    if (FOUND.test(text)) return reviews.length > 0 ? [reviewed] : settling(at, facts, settle, [reviewed]);
+    if (CLEAN.test(text)) return [reviewed];
+    return [
+      run.conclusion === 'success'
+        ? { ...reviewed, explainedSince: run.startedAt ?? at }
+        : unreviewedRun(run, at),
+    ];
+  });
+
+  const posts = [...account.reviews(facts), ...account.comments(facts)].filter(({ body }) =>
+    /bugbot/i.test(body),
+  );
+  // Cursor's agents react too, so only a reaction to a request for Bugbot counts.
+  const requests = {
+    ...facts,
+    reactions: [],
+    comments: facts.comments.filter(({ body }) => REQUEST.test(body)),
+  };
+  return weigh([...reviews, ...runs, ...noticeSigns(posts, NOTICES, facts), ...eyesSigns(account, requests)]);
+}
+
+/** By default it reviews, and bills, every push. */
+export function reviewsUnasked({ pull }: Facts): boolean {
+  return !pull.isDraft;
+}

@@ -1,0 +1,10 @@
+import type { CommitStatus } from '../../core/facts.js';
+import { accountOf, runNamed } from '../shared/account.js';
+
+export const account = accountOf('coderabbitai');
+
+export const ownsRun = runNamed('CodeRabbit', account);
+
+export function ownsStatus({ context, creator }: CommitStatus): boolean {
+  return context === 'CodeRabbit' && (creator === null || account.isAuthor(creator));
+}

@@ -1,0 +1,183 @@
+import { z } from 'zod';
+import type { Comment, CommitStatus, Facts } from '../../core/facts.js';
+import type { Progress } from '../../core/review-bot.js';
+import type { Waits } from '../../core/settings.js';
+import { isHead, jsonAfter } from '../shared/marks.js';
+import { noticeSign, noticeSigns, obstacleIn, type Notices } from '../shared/notices.js';
+import {
+  landed,
+  reviewSign,
+  runSigns,
+  SAME_EVENT,
+  settling,
+  unavailable,
+  unclear,
+  unreviewedRun,
+  weigh,
+  working,
+  type Sign,
+} from '../shared/signs.js';
+import { account, ownsRun, ownsStatus } from './identity.js';
+
+const SUMMARY = '<!-- This is an auto-generated comment: summarize by coderabbit.ai -->';
+const REPLY = '<!-- This is an auto-generated reply by CodeRabbit -->';
+const FREE_PLAN = '🎁 Summarized by CodeRabbit Free';
+const RANGE = /between [0-9a-f]{7,40} and ([0-9a-f]{7,40})/;
+const DONE = /^(?:Review completed|Finished)\b/;
+const TOO_LARGE = /too many files|files exceed the limit/i;
+
+const Coverage = z.object({ coveredCommitId: z.string(), kind: z.literal('reviewed') });
+
+/** Kinds of notice that are edited into the summary. */
+const SETBACKS = [
+  ['rate limited', 'rate_limit'],
+  ['review paused', 'skipped'],
+  ['skip review', 'skipped'],
+  ['failure', 'error'],
+] as const;
+
+/** A status's description or a run's title. Both can be green and still say one of these. */
+const REPORTS: Notices = [
+  [TOO_LARGE, 'size'],
+  [/^Review rate limited/, 'rate_limit'],
+  [/^No files to review/, 'refused'],
+  [/^(?:Review skipped|Review paused|Incremental review skipped)/, 'skipped'],
+  [/^Review (?:failed|cancelled)/, 'error'],
+];
+
+const REPLIES: Notices = [
+  [/^[>#* ]*(?:Rate limit exceeded|Review limit reached|Review rate limited)/im, 'rate_limit'],
+];
+
+function summaryOf(facts: Facts): Comment | undefined {
+  return account
+    .comments(facts)
+    .filter(({ body }) => body.includes(SUMMARY))
+    .sort((a, b) => a.updatedAt - b.updatedAt)
+    .at(-1);
+}
+
+function between(text: string, opening: string, closing: string): string | undefined {
+  const start = text.indexOf(opening);
+  if (start === -1) return undefined;
+  const end = text.indexOf(closing, start);
+  return text.slice(start + opening.length, end === -1 ? undefined : end);
+}
+
+function noticeIn({ body }: Comment, kind: string): string | undefined {
+  const name = `auto-generated comment: ${kind} by coderabbit.ai -->`;
+  return between(body, `<!-- This is an ${name}`, `<!-- end of ${name}`);
+}
+
+/** The summary's notices about the head: those that name it, or name no commit and were edited since its push. */
+function noticesOf(summary: Comment, facts: Facts): Sign[] {
+  const current = (kind: string): string | undefined => {
+    const text = noticeIn(summary, kind);
+    const named = RANGE.exec(text ?? '')?.[1];
+    return (named ? isHead(named, facts) : summary.updatedAt >= facts.pull.pushedAt) ? text : undefined;
+  };
+  const signs = SETBACKS.flatMap(([kind, obstacle]) => {
+    const body = current(kind);
+    return body === undefined
+      ? []
+      : [noticeSign({ ...summary, body }, TOO_LARGE.test(body) ? 'size' : obstacle, facts)];
+  });
+  if (current('review in progress') !== undefined) {
+    signs.push(working(summary.updatedAt, 'Its summary says that a review is in progress.'));
+  }
+  return signs;
+}
+
+/** A commit range alone proves nothing, since notices have one too. */
+function coversHead({ body }: Comment, facts: Facts): boolean {
+  const recent = between(body, '<!-- recent_review_start -->', '<!-- recent_review_end -->') ?? '';
+  return [
+    jsonAfter(body, '<!-- final_review_risk_coverage:', Coverage)?.coveredCommitId,
+    jsonAfter(body, '<!-- change_assessment_commit:', z.string()),
+    recent.includes('No actionable comments were generated') ? RANGE.exec(recent)?.[1] : undefined,
+  ].some((sha) => isHead(sha, facts));
+}
+
+/** Empty reviews only carry replies, early batches of comments, or an approval. */
+function reviewSigns(facts: Facts): Sign[] {
+  return account
+    .reviews(facts)
+    .filter(({ commit, body }) => commit === facts.pull.head && body.trim() !== '')
+    .map((review) => reviewSign(review, facts));
+}
+
+function statusSigns(status: CommitStatus, done: (at: number) => Sign[]): Sign[] {
+  const { state, description, creator, updatedAt: at } = status;
+  const evidence = `Its status is ${state}: "${description}".`;
+  if (state === 'pending') return [working(at, evidence)];
+  const obstacle = obstacleIn(description, REPORTS) ?? (state === 'success' ? undefined : 'error');
+  if (obstacle) {
+    return [
+      {
+        ...unavailable(at, evidence, { occurrence: `status@${at}`, obstacle }),
+        explainedSince: at - SAME_EVENT,
+      },
+    ];
+  }
+  if (creator === null) return [unclear(at, `${evidence} GitHub does not say who set it.`)];
+  return DONE.test(description) ? done(at) : [unclear(at, evidence)];
+}
+
+export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progress {
+  const summary = summaryOf(facts);
+  const notices = summary ? noticesOf(summary, facts) : [];
+  const proofs = reviewSigns(facts);
+  if (summary?.body.includes(FREE_PLAN) && proofs.length === 0) {
+    const evidence = 'It is on the free plan, which summarizes and does not review.';
+    notices.push(
+      unavailable(summary.updatedAt, evidence, { occurrence: `comment:${summary.id}`, obstacle: 'refused' }),
+    );
+  } else if (summary && coversHead(summary, facts)) {
+    proofs.push(landed(summary.updatedAt, 'Its summary names the head as reviewed.'));
+  }
+
+  // "Completed" adds nothing to a proof, and does not outweigh a notice.
+  const done = (at: number): Sign[] =>
+    proofs.length + notices.length > 0
+      ? []
+      : settling(at, facts, settle, [landed(at, 'It reports its review of the head as completed.')]);
+
+  return weigh([
+    ...proofs,
+    ...notices,
+    ...noticeSigns(
+      account.comments(facts).filter(({ body }) => body.includes(REPLY)),
+      REPLIES,
+      facts,
+    ),
+    ...facts.statuses.filter(ownsStatus).flatMap((status) => statusSigns(status, done)),
+    ...runSigns(facts, ownsRun, (run, at) =>
+      run.conclusion === 'success' && DONE.test(run.output.title)
+        ? done(at)
+        : [unreviewedRun(run, at, obstacleIn(run.output.title, REPORTS))],
+    ),
+  ]);
+}
+
+/** A plain request does nothing for a commit that it has already seen. */
+export function needsFullReview(facts: Facts): boolean {
+  const summary = summaryOf(facts);
+  const reports = [
+    ...facts.statuses.filter(ownsStatus).map(({ description }) => description),
+    ...facts.checkRuns.filter(ownsRun).map(({ output }) => output.title),
+  ];
+  return (
+    reviewSigns(facts).length > 0 ||
+    (summary !== undefined && coversHead(summary, facts)) ||
+    reports.some((report) => DONE.test(report) || report.startsWith('Incremental review skipped'))
+  );
+}
+
+/** By default it reviews each push, except to a draft or towards another branch than the default one. */
+export function reviewsUnasked(facts: Facts): boolean {
+  const { isDraft, base, defaultBranch } = facts.pull;
+  const summary = summaryOf(facts);
+  const isHeldBack =
+    summary && (noticeIn(summary, 'review paused') ?? noticeIn(summary, 'skip review')) !== undefined;
+  return !isDraft && base === defaultBranch && !isHeldBack;
+}

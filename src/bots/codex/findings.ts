@@ -1,0 +1,63 @@
+import type { Facts, Thread } from '../../core/facts.js';
+import type { HiddenRemark, Remark } from '../../core/review-bot.js';
+import { before, itemsOf, maskCode, withUnixLines } from '../shared/markdown.js';
+import { priorityIn } from '../shared/priority.js';
+import { placeOf, postedIn, remarkOf, shortfall, unread, type Entry } from '../shared/remarks.js';
+import { readSections } from '../shared/sections.js';
+import { account, commitNamedIn, isReport } from './identity.js';
+
+const PRIORITY = /!\[P(\d) Badge\]/;
+const NOISE =
+  /(?:<sub>){0,2}!\[P\d Badge\]\([^()\s]{0,200}\)(?:<\/sub>){0,2} *|^Useful\? React with .*|^\*\*Reviewed commit:.*/gm;
+const ENTRY =
+  /^(?:https:\/\/\S{1,200}?\/blob\/[0-9a-f]{7,40}\/(?<path>[^\s#?]{1,500})(?:\?plain=1)?(?:#L(?<from>\d{1,9})(?:-L(?<to>\d{1,9}))?)?\s{1,4})?\*\*(?=(?:<sub>){0,2}!\[P\d Badge\])/gm;
+const FOOTER = /(?:<details>\s{0,4}<summary>)?ℹ️ About Codex in GitHub/;
+
+function remark(text: string): Remark {
+  return remarkOf(text, priorityIn(text, PRIORITY), NOISE);
+}
+
+function decoded(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+function entriesOf(body: string, threads: number): Entry[] {
+  const text = before(withUnixLines(body), FOOTER);
+  const entries = itemsOf(text, ENTRY).map(({ groups, text: content }) => ({
+    ...placeOf({ ...groups, path: groups.path && decoded(groups.path) }),
+    ...remark(`**${content}`),
+  }));
+  const badges = maskCode(body).match(/P\d Badge/g)?.length ?? 0;
+  const problems = [
+    ...shortfall(body, badges, entries.length),
+    ...readSections(body, { prose: /About Codex/ }),
+  ];
+  if (entries.length + problems.length + threads > 0) return [...entries, ...problems];
+  return [
+    unread(body, 'Codex posts a review only when it has findings, but togreen found none in this one.'),
+  ];
+}
+
+/** Each review covers the whole pull request, so only those of the head stand. */
+export function hidden(facts: Facts): HiddenRemark[] {
+  const posts = [
+    ...account.reviews(facts).filter(({ state, body }) => state !== 'PENDING' && body.trim() !== ''),
+    ...account
+      .comments(facts)
+      .filter(({ body }) => isReport(body))
+      .map((comment) => ({ ...comment, commit: null })),
+  ];
+  return posts.flatMap(({ body, url, commit: postedOn }) => {
+    const commit = commitNamedIn(body, facts) ?? postedOn;
+    const entries = entriesOf(body, account.threadCount(facts, postedOn ?? commit));
+    return postedIn(entries, { commit, url }, commit === facts.pull.head);
+  });
+}
+
+export function inline({ comments: [first] }: Thread): Remark {
+  return remark(first.body);
+}

@@ -1,0 +1,17 @@
+import type { ReviewBot } from '../../core/review-bot.js';
+import { hidden, inline } from './findings.js';
+import { account, REQUEST } from './identity.js';
+import { progress, reviewsUnasked } from './progress.js';
+
+export const codex: ReviewBot = {
+  id: 'codex',
+  name: 'Codex',
+  isAuthor: account.isAuthor,
+  ownsRun: () => false,
+  ownsStatus: () => false,
+  progress,
+  inline,
+  hidden,
+  request: () => ({ via: 'comment', body: REQUEST }),
+  reviewsUnasked,
+};

@@ -1,0 +1,75 @@
+import type { Facts, Review, Thread } from '../../core/facts.js';
+import type { HiddenRemark, Remark } from '../../core/review-bot.js';
+import type { Severity } from '../../core/settings.js';
+import { before, itemsOf, withUnixLines } from '../shared/markdown.js';
+import { NOWHERE, postedIn, remarkOf, shortfall, unread, type Entry } from '../shared/remarks.js';
+import { readSections } from '../shared/sections.js';
+import { account, isFullReview } from './identity.js';
+
+const TYPE = /^\W{0,8}(issue|suggestion|nitpick|question|security)(?: \(([\w -]{1,30})\))?:/;
+const SEVERITIES: Partial<Record<string, Severity>> = {
+  security: 'high',
+  issue: 'medium',
+  suggestion: 'low',
+  question: 'low',
+  nitpick: 'nit',
+};
+
+const FEEDBACK_END = /^(?:<details|\*\*\*\s*?$|### Sourcery assessment|<sub>)/m;
+const GROUP = /^(?:Hey\b.*|\*\*(?<name>[\w ]{1,40})(?:\*\*:|:\*\*) *$)/gm;
+const LINK = / \(\[link\]\([^()\s]{1,500}\)\)$/;
+const PROSE = /^\W*(?:sourcery is free|here['’]s what i looked at|tips?\b)/i;
+
+function severityIn(body: string): Severity | null {
+  const [label = '', type = '', topic] = TYPE.exec(body) ?? [];
+  return label.includes('🚨') || topic === 'security' ? 'high' : (SEVERITIES[type] ?? null);
+}
+
+function bulletsIn(text: string): string[] {
+  return itemsOf(text, /^[-*] /gm).map((item) => item.text.trim().replace(LINK, ''));
+}
+
+function entriesOf({ body, commit }: Review, facts: Facts): Entry[] {
+  const text = withUnixLines(body).trim();
+  const groups = itemsOf(before(text, FEEDBACK_END), GROUP);
+  const bullets = (isSecurity: boolean): string[] =>
+    groups
+      .filter(({ groups: { name } }) => (name === 'Security issues') === isSecurity)
+      .flatMap((group) => bulletsIn(group.text));
+  const threads = account
+    .threads(facts)
+    .map(({ comments: [first] }) => first)
+    .filter((first) => first.commit === commit);
+
+  // A security result is listed here and, where its line is in the diff, has a thread as well.
+  const security = bullets(true).filter((bullet) => !threads.some((first) => first.body.includes(bullet)));
+  const general = bullets(false);
+  const greeting = text.split('\n', 1).join();
+  const declared = [...greeting.matchAll(/\b(\d{1,9}) (?:\w+ )?issue/g)].reduce(
+    (sum, [, count]) => sum + Number(count),
+    0,
+  );
+  const isSilent = greeting.includes('feedback')
+    ? general.length === 0
+    : declared + general.length + threads.length === 0 && !greeting.includes('look great');
+  return [
+    ...security.map((bullet) => ({ ...NOWHERE, ...remarkOf(bullet, 'high') })),
+    ...general.map((bullet) => ({ ...NOWHERE, ...remarkOf(bullet, null) })),
+    ...(isSilent
+      ? [unread(body, 'The review does not say that all is well, but togreen found no feedback in it.')]
+      : shortfall(body, declared, threads.length + security.length)),
+    ...readSections(body, { prose: PROSE }),
+  ];
+}
+
+export function hidden(facts: Facts): HiddenRemark[] {
+  const reviews = account
+    .reviews(facts)
+    .filter((review) => review.state !== 'PENDING' && isFullReview(review));
+  const deciding = reviews.findLast(({ commit }) => commit === facts.pull.head);
+  return reviews.flatMap((review) => postedIn(entriesOf(review, facts), review, review === deciding));
+}
+
+export function inline({ comments: [{ body }] }: Thread): Remark {
+  return remarkOf(body, severityIn(body));
+}

@@ -1,0 +1,36 @@
+import type { Facts } from '../../core/facts.js';
+import type { Progress } from '../../core/review-bot.js';
+import type { Waits } from '../../core/settings.js';
+import { noticeSigns, obstacleIn, type Notices } from '../shared/notices.js';
+import { reviewSign, runSigns, settling, unknownReview, unreviewedRun, weigh } from '../shared/signs.js';
+import { account, isFullReview, ownsRun } from './identity.js';
+
+/** An approval of a push that it did not review in full. */
+const QUICK_CHECK = /^### Sourcery assessment\s+\*\*Approved\.\*\*/;
+
+const NOTICES: Notices = [
+  [/^Sorry.{0,200}(?:has used its review budget|reached your weekly rate limit)/, 'quota'],
+  [/^Sorry.{0,200}larger than the review limit/, 'size'],
+  [/^Sorry/, 'refused'],
+];
+
+export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progress {
+  const atHead = account
+    .reviews(facts)
+    .filter(({ commit, body }) => commit === facts.pull.head && body.trim() !== '');
+  const full = atHead.filter(isFullReview).map((review) => reviewSign(review, facts));
+  const unknown = atHead
+    .filter(
+      (review) =>
+        !isFullReview(review) && !QUICK_CHECK.test(review.body.trim()) && !obstacleIn(review.body, NOTICES),
+    )
+    .map((review) => unknownReview(review, facts));
+
+  // A green run shows no review, and a red one can stand for blocking security findings in a real review.
+  const runs = runSigns(facts, ownsRun, (run, at) => {
+    if (run.conclusion === 'success') return atHead.length > 0 ? [] : settling(at, facts, settle, []);
+    return full.some((sign) => sign.at >= (run.startedAt ?? 0)) ? [] : [unreviewedRun(run, at)];
+  });
+
+  return weigh([...full, ...unknown, ...runs, ...noticeSigns(atHead, NOTICES, facts)]);
+}
