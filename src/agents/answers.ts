@@ -50,7 +50,8 @@ export function answerSchema({ task }: Task): string {
       const { properties, required = [] } = jsonSchema;
       if (properties === undefined) return;
       for (const [name, property] of Object.entries(properties)) {
-        if (!required.includes(name)) properties[name] = { anyOf: [property as object, { type: 'null' }] };
+        if (required.includes(name) || typeof property === 'boolean') continue;
+        properties[name] = { anyOf: [property, { type: 'null' }] };
       }
       Object.assign(jsonSchema, { required: Object.keys(properties), additionalProperties: false });
     },

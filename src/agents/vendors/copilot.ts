@@ -26,6 +26,8 @@ export const copilot: Vendor = {
       ...['--output-format', 'json', '--no-ask-user', '--no-auto-update', '--no-remote-export'],
       ...['--disable-builtin-mcps', '--no-custom-instructions', '--disallow-temp-dir'],
       `--available-tools=${[...READING_TOOLS, ...(mayEdit ? EDITING_TOOLS : [])].join(',')}`,
+      // Whoever can redirect `.git` chooses the config of the git commands that the CLI runs.
+      '--deny-tool=write(.git)',
       ...['--deny-tool=shell', '--deny-tool=url', mayEdit ? '--allow-tool=write' : '--deny-tool=write'],
     ],
     read,

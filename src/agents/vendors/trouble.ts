@@ -9,7 +9,7 @@ const LIMITED =
   /(usage|rate|session|weekly).limit|hit your .*limit|quota|too many requests|resource.exhausted|\b429\b/i;
 const UNPAID = /billing.error|payment required|\b402\b/i;
 const LOGGED_OUT =
-  /not logged in|\/login|(log|sign) in again|unauthori[sz]ed|authenticat|auth method|api.key not valid|(invalid|incorrect).api.key|\b401\b/i;
+  /not logged in|\/login|(log|sign) in again|unauthori[sz]ed|authenticat|auth method|specify the \w+_KEY|api.key not valid|(invalid|incorrect).api.key|\b401\b/i;
 
 const UNIT_MS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000 };
 const SHORTEST_WAIT_MS = UNIT_MS.m;
