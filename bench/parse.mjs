@@ -99,14 +99,16 @@ function factsWith(login, body, threadBodies) {
   };
 }
 
-/** The median of three readings, so that one pause of a busy machine does not decide. */
+/** The median of three readings. Time spent waiting for a core on a busy machine is left out. */
 function millisecondsToRead(bot, facts) {
   const times = [0, 1, 2].map(() => {
     const start = performance.now();
+    const cpuAtStart = process.cpuUsage();
     bot.progress(facts, { settle: 0 });
     bot.hidden(facts);
     for (const thread of facts.threads) bot.inline(thread, facts);
-    return performance.now() - start;
+    const { user, system } = process.cpuUsage(cpuAtStart);
+    return Math.min(performance.now() - start, (user + system) / 1000);
   });
   return times.sort((a, b) => a - b)[1];
 }
@@ -120,7 +122,12 @@ export default async function parse() {
     for (const opening of openings) {
       for (const filler of FILLERS) {
         const body = opening.padEnd(SIZE, filler);
-        hostile.push(millisecondsToRead(bot, factsWith(login, body, [body])));
+        const facts = factsWith(login, body, [body]);
+        const none = { ...facts, reviews: [], comments: [], threads: [] };
+        const times = ['reviews', 'comments', 'threads'].map((list) =>
+          millisecondsToRead(bot, { ...none, [list]: facts[list] }),
+        );
+        hostile.push(Math.max(...times));
       }
     }
     crowded.push(

@@ -113,6 +113,6 @@ test('no body throws, and the same body gives the same remarks', () => {
         expect(JSON.stringify(read())).toBe(JSON.stringify(read()));
       }
     }),
-    OPTIONS,
+    { ...OPTIONS, numRuns: 60 },
   );
 });

@@ -54,15 +54,12 @@ function summaryEntries({ body }: Summary, outside: number): Entry[] {
 }
 
 function bulletEntry(text: string): Entry & { commit: string | null } {
-  const [title = '', ...rest] = text.split('\n');
+  const [title = ''] = text.split('\n', 1);
   const place = BULLET_PLACE.exec(title);
-  const lines = [
-    place ? title.replace(place[0], '') : title,
-    ...rest.map((line) => line.replace(/^ {1,2}/, '')),
-  ];
+  const rest = text.slice(title.length).replace(/^ {1,2}/gm, '');
   return {
     ...placeOf(place?.groups ?? {}),
-    ...remark(lines.join('\n')),
+    ...remark(title.replace(place?.[0] ?? '', '') + rest),
     commit: /\/blob\/([0-9a-f]{40})\//.exec(title)?.[1] ?? null,
   };
 }

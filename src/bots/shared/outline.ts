@@ -39,8 +39,10 @@ const COUNTING_HEADING =
 const TOKEN = new RegExp(`${TAG.source}|(${COUNTING_HEADING.source})`, 'gim');
 
 function plainText(html: string): string {
+  const markup = html.slice(0, MAX_LABEL);
   let text = '';
-  new Parser({ ontext: (part) => (text += part) }).end(html.slice(0, MAX_LABEL));
+  if (/[<&]/.test(markup)) new Parser({ ontext: (part) => (text += part) }).end(markup);
+  else text = markup;
   return text.replace(/\s+/g, ' ').trim();
 }
 

@@ -32,10 +32,10 @@ function bulletsIn(text: string): string[] {
 function entriesOf({ body, commit }: Review, facts: Facts): Entry[] {
   const text = withUnixLines(body).trim();
   const groups = itemsOf(before(text, FEEDBACK_END), GROUP);
-  const bullets = (isSecurity: boolean): string[] =>
-    groups
-      .filter(({ groups: { name } }) => (name === 'Security issues') === isSecurity)
-      .flatMap((group) => bulletsIn(group.text));
+  const bullets = (isSecurity: boolean): string[] => {
+    const chosen = groups.filter(({ groups: { name } }) => (name === 'Security issues') === isSecurity);
+    return bulletsIn(chosen.map((group) => group.text).join(''));
+  };
   const threads = account
     .threads(facts)
     .map(({ comments: [first] }) => first)
