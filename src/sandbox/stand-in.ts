@@ -7,7 +7,8 @@ import { LogStore } from './http/log-store.js';
 import type { Resource } from './http/rate-limits.js';
 import type { Account, TokenOptions } from './model/accounts.js';
 import { autoMergeIfReady } from './model/merging.js';
-import { Repo, type RepoOptions } from './model/repo.js';
+import type { RepoOptions } from './model/repo-options.js';
+import { Repo } from './model/repo.js';
 import { World, type Quirks } from './model/world.js';
 
 export interface StandInOptions {

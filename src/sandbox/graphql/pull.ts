@@ -138,8 +138,6 @@ function mergeFields(pull: Pull, token: Token): Node {
     isMergeQueueEnabled: hasQueue(pull),
     isInMergeQueue: pull.queueEntry !== null,
     mergeQueueEntry: () => queueEntryNode(pull, token),
-    stack: null,
-    stackEntry: null,
     timelineItems: (args: Page & { itemTypes?: string[] }) => {
       if (args.itemTypes?.join() !== 'REMOVED_FROM_MERGE_QUEUE_EVENT') {
         throw new NotModelled('timeline items other than REMOVED_FROM_MERGE_QUEUE_EVENT');

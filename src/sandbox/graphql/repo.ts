@@ -25,6 +25,7 @@ export function repoNode(repo: Repo, token: Token): Node {
     owner: actorNode(repo.world.account(repo.owner), token),
     url: repo.url,
     isPrivate: repo.isPrivate,
+    isInOrganization: repo.isInOrganization,
     isArchived: repo.isArchived,
     isFork: repo.parent !== undefined,
     parent: () => (repo.parent ? repoNode(repo.parent, token) : null),

@@ -185,15 +185,16 @@ export class WorkflowRun extends CheckSuite {
     this.stated = { status, conclusion };
   }
 
-  rerunFailedJobs(): void {
+  rerun(which: 'all' | 'failed'): void {
     if (this.status !== 'completed') throw new ApiError(403, 'This workflow is already running');
-    if (this.event === 'dynamic' || passes(this.conclusion) || this.conclusion === 'startup_failure') {
+    const again = this.latest.filter((job) => which === 'all' || !passes(job.conclusion));
+    const hasNothingToRepeat = which === 'failed' && again.length === 0 && this.conclusion !== 'failure';
+    if (this.event === 'dynamic' || this.conclusion === 'startup_failure' || hasNothingToRepeat) {
       throw new ApiError(403, 'This workflow run cannot be retried');
     }
     this.attempt += 1;
     this.stated = {};
-    const failed = this.latest.filter((job) => !passes(job.conclusion));
-    const jobs = failed.map(({ name }) => this.add({ name, status: 'queued' }));
+    const jobs = again.map(({ name }) => this.add({ name, status: 'queued' }));
     this.repo.world.events.emit('rerun', { run: this, jobs });
   }
 }

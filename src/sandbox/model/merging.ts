@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Account } from './accounts.js';
 import { ApiError } from './errors.js';
 import type { Signature } from './git.js';
+import type { Stack } from './stack.js';
 import type { Pull } from './pull.js';
 import { violations, type MergeMethod, type Protection } from './rules.js';
 
@@ -27,9 +28,11 @@ export function hasQueue(pull: Pull): boolean {
 
 /** Merges as the API does: only when the rules allow it. */
 export function mergeChecked(pull: Pull, by: Account, options: MergeOptions, mayBypass: boolean): string {
-  const rules = mayBypass ? pull.repo.rulesBinding(by, pull.base) : pull.rules;
+  const rules = mayBypass ? pull.repo.rulesBinding(by, pull.stack?.base ?? pull.base) : pull.rules;
   const { method = 'merge' } = options;
+  const below = pull.stack?.openBelow(pull) ?? [];
   checkMergeable(pull, options.sha, rules);
+  for (const lower of below) checkMergeable(lower, undefined, rules);
   if (rules.some((rule) => rule.mergeQueue)) throw violated(['Changes must be made through the merge queue']);
   const forbids = (rule: Protection): boolean =>
     rule.mergeMethods?.includes(method) === false || (method === 'merge' && rule.linearHistory === true);
@@ -37,6 +40,7 @@ export function mergeChecked(pull: Pull, by: Account, options: MergeOptions, may
     const kind = { merge: 'Merge commits', squash: 'Squash merges', rebase: 'Rebase merges' }[method];
     throw new ApiError(405, `${kind} are not allowed on this repository.`);
   }
+  for (const lower of below) merge(lower, by, { method });
   return merge(pull, by, options);
 }
 
@@ -47,6 +51,7 @@ export function merge(pull: Pull, by: Account, options: MergeOptions): string {
   pull.eject('merged');
   pull.close();
   repo.setBranch(pull.base, sha, by);
+  if (pull.stack) restack(pull.stack, by);
   if (repo.deleteBranchOnMerge && pull.headRepo === repo) {
     for (const child of repo.openPulls.filter(({ base }) => base === pull.branch)) child.retarget(pull.base);
     repo.setBranch(pull.branch, null, by);
@@ -166,10 +171,19 @@ function mergedCommit(pull: Pull, by: Account, { method = 'merge', title, messag
   });
 }
 
-function rebased(pull: Pull): string {
+function restack({ open, base }: Stack, by: Account): void {
+  const own = open.map((pull) => ({ pull, commits: pull.commits }));
+  open[0]?.retarget(base);
+  for (const { pull, commits } of own) {
+    pull.repo.setBranch(pull.branch, rebased(pull, commits), by);
+    pull.followBranch();
+  }
+}
+
+function rebased(pull: Pull, commits = pull.commits): string {
   const { git } = pull.repo;
   let tip = pull.baseTip;
-  for (const commit of pull.commits.filter(({ parents }) => parents.length === 1)) {
+  for (const commit of commits.filter(({ parents }) => parents.length === 1)) {
     // Merging with a sibling that holds the tip's tree is a cherry-pick that needs no work tree.
     const sibling = git.commitTree({ ...commit, tree: git.commit(tip).tree });
     const tree = git.mergeTree(sibling, commit.sha);

@@ -13,9 +13,11 @@ import { loadFixture } from './fixture.js';
 import type { Commit } from './git.js';
 import { Issue, type IssueOptions, type PostOptions } from './issue.js';
 import { autoMergeIfReady, merge, type MergeOptions, type MergeRequest } from './merging.js';
-import type { PushOptions, Repo } from './repo.js';
+import type { PushOptions } from './repo-options.js';
+import type { Repo } from './repo.js';
 import { addReply, addReview, type Review, type ReviewOptions } from './reviews.js';
 import { mergeState, type MergeMethod, type MergeState, type Protection } from './rules.js';
+import type { Stack } from './stack.js';
 import type { Thread, ThreadComment } from './thread.js';
 
 export interface PullSource extends IssueOptions {
@@ -47,6 +49,7 @@ export class Pull extends Issue {
   merged: { sha: string; by: Account; method: MergeMethod } | null = null;
   autoMerge: { by: Account; method: MergeMethod; at: number } | null = null;
   queueEntry: { id: number; by: Account; at: number; state: string } | null = null;
+  stack: Stack | null = null;
   private isHeadHeld = false;
 
   constructor(repo: Repo, source: PullSource) {
@@ -81,7 +84,7 @@ export class Pull extends Issue {
   }
 
   get rules(): Protection[] {
-    return this.repo.rulesFor(this.base);
+    return this.repo.rulesFor(this.stack?.base ?? this.base);
   }
 
   get hasConflicts(): boolean {

@@ -10,44 +10,13 @@ import {
   type WorkflowRunOptions,
 } from './checks.js';
 import { found } from './errors.js';
-import { BareRepository, type Commit, type Files, type Signature } from './git.js';
+import { BareRepository, type Commit, type Signature } from './git.js';
 import { Issue, type IssueOptions } from './issue.js';
 import { Pull } from './pull.js';
+import type { PullOptions, PushOptions, RepoOptions } from './repo-options.js';
 import type { MergeMethod, Protection } from './rules.js';
+import { Stack } from './stack.js';
 import type { World } from './world.js';
-
-export interface RepoOptions {
-  owner?: string;
-  name?: string;
-  files?: Files;
-  defaultBranch?: string;
-  isPrivate?: boolean;
-  /** The default user has write access unless this says otherwise. Null takes it away. */
-  collaborators?: Record<string, Role | null>;
-  deleteBranchOnMerge?: boolean;
-}
-
-export interface PushOptions {
-  files: Files;
-  branch?: string;
-  message?: string;
-  author?: string;
-  /** Replaces the branch's last commit. */
-  force?: boolean;
-  /** Where a new branch starts. */
-  from?: string;
-}
-
-export interface PullOptions extends IssueOptions {
-  branch?: string;
-  base?: string;
-  /** Committed to the branch first. Left out, an existing branch is taken as it is. */
-  files?: Files;
-  message?: string;
-  draft?: boolean;
-  /** Puts the branch in the author's fork. */
-  fork?: boolean;
-}
 
 export interface Label {
   id: number;
@@ -73,6 +42,7 @@ export class Repo {
   protections: Protection[] = [];
   mergeMethods: MergeMethod[] = ['merge', 'squash', 'rebase'];
   isPrivate: boolean;
+  isInOrganization: boolean;
   deleteBranchOnMerge: boolean;
   isArchived = false;
   hasIssues = true;
@@ -91,6 +61,7 @@ export class Repo {
     this.id = world.nextId();
     this.createdAt = world.now();
     this.defaultBranch = options.defaultBranch ?? 'main';
+    this.isInOrganization = parent === undefined;
     this.isPrivate = options.isPrivate ?? true;
     this.deleteBranchOnMerge = options.deleteBranchOnMerge ?? false;
     this.collaborators = { [world.defaultLogin]: 'write', [this.owner]: 'admin', ...options.collaborators };
@@ -217,6 +188,11 @@ export class Repo {
       headRepo.push({ branch, files: changes, message: message ?? title, author, from: this.sha(base) });
     }
     return new Pull(this, { ...options, title, headRepo, branch, base });
+  }
+
+  /** Makes a native stack of pull requests, lowest first. */
+  stack(...pulls: [Pull, ...Pull[]]): Stack {
+    return new Stack(pulls);
   }
 
   openIssue(options: IssueOptions): Issue {

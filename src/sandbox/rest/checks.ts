@@ -1,9 +1,22 @@
+import { z } from 'zod';
+import type { Answer } from '../http/exchange.js';
 import type { CheckRun, CommitStatus, WorkflowRun } from '../model/checks.js';
 import { ApiError, found } from '../model/errors.js';
 import { appId } from '../model/format.js';
 import { created, ok, type Call, type Routes } from './call.js';
 import { annotationJson, checkRunJson, jobJson, statusJson, workflowRunJson } from './check-shapes.js';
 import { apiUrl, repoJson, userJson } from './shapes.js';
+
+const statusSchema = z.object({
+  state: z.enum(['error', 'failure', 'pending', 'success']),
+  context: z.string().default('default'),
+  description: z
+    .string()
+    .max(140)
+    .regex(/^[^\u{10000}-\u{10FFFF}]*$/u, "description doesn't accept 4-byte Unicode")
+    .nullish(),
+  target_url: z.url().nullish(),
+});
 
 function checkRun(call: Call): CheckRun {
   return call.withId(
@@ -20,6 +33,12 @@ function job(call: Call): [WorkflowRun, CheckRun] {
   const isIt = ({ id }: CheckRun): boolean => id === Number(call.param('job_id'));
   const run = found(call.repo('actions:read').workflowRuns.find(({ checkRuns }) => checkRuns.some(isIt)));
   return [run, found(run.checkRuns.find(isIt))];
+}
+
+function rerun(call: Call, which: 'all' | 'failed'): Answer {
+  call.repo('actions:write', 'write');
+  workflowRun(call).rerun(which);
+  return created({});
 }
 
 function combinedState(statuses: CommitStatus[]): string {
@@ -80,6 +99,19 @@ export const checkRoutes: Routes = {
     }));
   },
 
+  'POST R/statuses/{sha}': (call) => {
+    const repo = call.repo('statuses:write', 'write');
+    const { description, target_url: url, ...rest } = call.body(statusSchema);
+    const { login } = call.account;
+    const status = repo.status(call.param('sha'), {
+      ...rest,
+      login,
+      description: description ?? undefined,
+      url: url ?? undefined,
+    });
+    return created({ ...statusJson(repo, status), creator: userJson(call.world, call.account) });
+  },
+
   'GET R/actions/runs': (call) => {
     const [isOn, hasEvent, hasStatus] = [
       call.passes('head_sha'),
@@ -104,11 +136,8 @@ export const checkRoutes: Routes = {
     );
   },
 
-  'POST R/actions/runs/{run_id}/rerun-failed-jobs': (call) => {
-    call.repo('actions:write', 'write');
-    workflowRun(call).rerunFailedJobs();
-    return created({});
-  },
+  'POST R/actions/runs/{run_id}/rerun': (call) => rerun(call, 'all'),
+  'POST R/actions/runs/{run_id}/rerun-failed-jobs': (call) => rerun(call, 'failed'),
 
   'GET R/actions/jobs/{job_id}': (call) => ok(jobJson(...job(call))),
 

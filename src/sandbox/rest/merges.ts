@@ -51,7 +51,9 @@ function pullWithMergeAsync(call: Call): Pull {
 
 export const mergeRoutes: Routes = {
   'PUT R/pulls/{pull_number}/merge': (call) => {
-    const sha = mergeChecked(call.pull('contents:write', 'write'), call.account, mergeOptions(call), true);
+    const pull = call.pull('contents:write', 'write');
+    if (pull.stack) throw new ApiError(405, 'Stacked pull requests can only be merged asynchronously.');
+    const sha = mergeChecked(pull, call.account, mergeOptions(call), true);
     return ok({ sha, merged: true, message: 'Pull Request successfully merged' });
   },
 

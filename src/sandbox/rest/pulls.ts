@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { authorizeChange, requestReviews } from '../model/access.js';
 import { COPILOT } from '../model/accounts.js';
 import type { ChangedFile } from '../model/diff.js';
-import { invalid } from '../model/errors.js';
-import { timestamp } from '../model/format.js';
+import { found, invalid } from '../model/errors.js';
+import { nodeId, timestamp } from '../model/format.js';
 import { Pull } from '../model/pull.js';
 import type { Repo } from '../model/repo.js';
 import { created, ok, type Call, type Json, type Routes } from './call.js';
@@ -29,7 +29,7 @@ function requestedReviewers(pull: Pull, withCopilot = false): Json[] {
 }
 
 function simplePullJson(pull: Pull): Json {
-  const { repo, world, merged, autoMerge } = pull;
+  const { repo, world, merged, autoMerge, stack } = pull;
   const url = apiUrl(repo, `/pulls/${pull.number}`);
   const side = (of: Repo, ref: string, sha: string): Json => {
     const user = userJson(world, world.account(of.owner));
@@ -44,6 +44,13 @@ function simplePullJson(pull: Pull): Json {
     base: side(repo, pull.base, pull.baseSha),
     requested_reviewers: requestedReviewers(pull),
     requested_teams: [],
+    stack: stack && {
+      id: stack.id,
+      number: stack.number,
+      size: stack.pulls.length,
+      position: stack.pulls.indexOf(pull) + 1,
+      base: { ref: stack.base, sha: repo.sha(stack.base) },
+    },
     merged_at: merged && timestamp(pull.closedAt),
     merge_commit_sha: merged?.sha ?? null,
     auto_merge: autoMerge && {
@@ -149,6 +156,23 @@ export const pullRoutes: Routes = {
     const isIt = ({ sha }: { sha: string }): boolean => sha === call.param('commit_sha');
     const pulls = call.repo('pull_requests:read').pulls.filter((pull) => pull.commits.some(isIt));
     return call.page(pulls, simplePullJson);
+  },
+
+  'GET R/stacks/{stack_number}': (call) => {
+    const repo = call.repo('pull_requests:read');
+    const stack = found(
+      repo.pulls.find((pull) => pull.stack?.number === Number(call.param('stack_number')))?.stack,
+    );
+    return ok({
+      id: stack.id,
+      number: stack.number,
+      node_id: nodeId('PRS', stack.id),
+      url: apiUrl(repo, `/stacks/${stack.number}`),
+      base: { ref: stack.base },
+      open: stack.open.length > 0,
+      created_at: timestamp(stack.createdAt),
+      pull_requests: stack.pulls.map(simplePullJson),
+    });
   },
 
   'GET R/pulls/{pull_number}/requested_reviewers': (call) =>

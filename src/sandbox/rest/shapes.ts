@@ -50,7 +50,10 @@ export function repoJson(repo: Repo): Json {
     node_id: nodeId('R', repo.id),
     name: repo.name,
     full_name: repo.fullName,
-    owner: userJson(repo.world, repo.world.account(repo.owner)),
+    owner: {
+      ...userJson(repo.world, repo.world.account(repo.owner)),
+      type: repo.isInOrganization ? 'Organization' : 'User',
+    },
     private: repo.isPrivate,
     fork: repo.parent !== undefined,
     archived: repo.isArchived,
