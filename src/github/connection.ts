@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { PassingError } from '../core/errors.js';
 import type { RepoContext } from './client.js';
-import { orRefusal, Refusal } from './failures.js';
 import { query } from './graphql.js';
 import { MAX_PAGES, PAGE_SIZE, type Listing } from './rest.js';
 
@@ -54,15 +53,13 @@ export class Connection<Node> {
     const document = `query ($id: ID!, $after: String) {
       node(id: $id) { ... on ${parent} { page: ${this.#select(`first: ${PAGE_SIZE}, after: $after`)} } }
     }`;
-    const operation = { action: `read more ${field}`, document, variables: { id, after }, optional };
-    const answer = await orRefusal(
-      query(ctx, operation, z.object({ node: z.object({ page: this.page }) })),
-      404,
+    const { node } = await query(
+      ctx,
+      { action: `read more ${field}`, document, variables: { id, after }, optional, mayBeGone: true },
+      z.object({ node: z.object({ page: this.page }).nullable() }),
     );
-    if (answer instanceof Refusal) {
-      throw new PassingError(`A list of ${field} was deleted while it was being read. Try again.`);
-    }
-    return answer.node.page;
+    if (!node) throw new PassingError(`A list of ${field} was deleted while it was being read. Try again.`);
+    return node.page;
   }
 
   #select(range: string): string {

@@ -107,10 +107,6 @@ const REFUSAL_STATUS: Record<string, number> = {
   UNPROCESSABLE: 422,
 };
 
-export function refusalStatusOf({ type }: GraphqlError): number | undefined {
-  return REFUSAL_STATUS[type ?? ''];
-}
-
 /** @param wasExecuted whether the answer has `data`; a query that does not fit the schema has none */
 export function graphqlFailure(
   attempt: Attempt,
@@ -124,7 +120,7 @@ export function graphqlFailure(
   ) {
     return rateLimited(answer, reason);
   }
-  const status = errors.map(refusalStatusOf).find(Boolean);
+  const status = errors.map(({ type = '' }) => REFUSAL_STATUS[type]).find(Boolean);
   if (status) return new Refusal(attempt, status, reason);
   if (wasExecuted || /something went wrong|timeout|timed out|in time|unavailable/i.test(reason)) {
     return new PassingError(`GitHub failed to ${attempt.action} (${reason}). Try again shortly.`);

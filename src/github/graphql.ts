@@ -1,21 +1,23 @@
 import { z } from 'zod';
 import type { PullContext, RepoContext } from './client.js';
-import { graphqlError, graphqlFailure, parseAnswer, refusalStatusOf } from './failures.js';
+import { graphqlError, graphqlFailure, parseAnswer, type GraphqlError } from './failures.js';
 
 export interface Operation {
   /** What it is for, to complete "The token may not …". */
   action: string;
   document: string;
   variables?: Record<string, unknown>;
-  /** Fields that GitHub may refuse or fail to find, which are then null. Any other error fails the call. */
+  /** Fields that GitHub may refuse to this token. They are then null; any other error fails the call. */
   optional?: string[];
+  /** The `node` may have been deleted, and is then null. */
+  mayBeGone?: boolean;
 }
 
 const envelope = z.object({ data: z.unknown().optional(), errors: z.array(graphqlError).default([]) });
 
 export async function query<T>(ctx: RepoContext, operation: Operation, schema: z.ZodType<T>): Promise<T> {
   const { github, ref } = ctx;
-  const { action, document, variables, optional = [] } = operation;
+  const { action, document, variables } = operation;
   const attempt = { ref, action };
   const answer = await github.send(ctx, {
     action,
@@ -24,10 +26,15 @@ export async function query<T>(ctx: RepoContext, operation: Operation, schema: z
   });
   const { data, errors } = parseAnswer(attempt, envelope, answer.data);
   const failures = errors
-    .filter((error) => !(refusalStatusOf(error) && optional.some((field) => error.path?.includes(field))))
+    .filter((error) => !isExpected(error, operation))
     .map((error) => ({ ...error, message: github.redact(error.message) }));
   if (failures.length > 0) throw graphqlFailure(attempt, answer, failures, data !== undefined);
   return parseAnswer(attempt, schema, data);
+}
+
+function isExpected({ type, path }: GraphqlError, { optional = [], mayBeGone = false }: Operation): boolean {
+  if (type === 'NOT_FOUND') return mayBeGone && path?.join() === 'node';
+  return type === 'FORBIDDEN' && optional.some((field) => path?.includes(field));
 }
 
 export async function mutate(ctx: RepoContext, operation: Operation): Promise<void> {

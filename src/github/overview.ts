@@ -13,7 +13,8 @@ const OVERVIEW = `query ($owner: String!, $repo: String!, $number: Int!) {
   viewer { login }
   repository(owner: $owner, name: $repo) {
     defaultBranchRef { name }
-    isInOrganization viewerPermission mergeCommitAllowed squashMergeAllowed rebaseMergeAllowed
+    owner { __typename }
+    viewerPermission mergeCommitAllowed squashMergeAllowed rebaseMergeAllowed
     pullRequest(number: $number) {
       id url title body state isDraft isCrossRepository ${AUTHOR}
       headRefOid headRefName headRef { target { oid } }
@@ -77,7 +78,7 @@ const overview = z.object({
   viewer,
   repository: z.object({
     defaultBranchRef: z.object({ name: z.string() }),
-    isInOrganization: z.boolean(),
+    owner: z.object({ __typename: z.string() }),
     viewerPermission: z.string().nullable(),
     mergeCommitAllowed: z.boolean(),
     squashMergeAllowed: z.boolean(),

@@ -34,11 +34,7 @@ const threadAnswer = z
 
 function readThread(ctx: PullContext, id: string): Promise<z.infer<typeof threadAnswer>> {
   const variables = { ...pullVariables(ctx), id };
-  return query(
-    ctx,
-    { action: 'read a thread', document: THREAD, variables, optional: ['node'] },
-    threadAnswer,
-  );
+  return query(ctx, { action: 'read a thread', document: THREAD, variables, mayBeGone: true }, threadAnswer);
 }
 
 export async function replyToThread(

@@ -23,7 +23,8 @@ export async function readWriters(
     if (isSameActor(author, viewer)) return allowsWriting(repository.viewerPermission ?? '');
     // An organization's members and collaborators may be mere readers. A person's collaborators can all write.
     const isSurelyWriter =
-      authorAssociation === 'OWNER' || (authorAssociation === 'COLLABORATOR' && !repository.isInOrganization);
+      authorAssociation === 'OWNER' ||
+      (authorAssociation === 'COLLABORATOR' && repository.owner.__typename === 'User');
     return canWrite(ctx, author.login, isSurelyWriter);
   }
 
