@@ -1,6 +1,9 @@
+import type { WorkflowService } from '@temporalio/client';
 import type { ClientConnectConfig } from '@temporalio/envconfig';
 import { messageOf, TogreenError } from '../core/errors.js';
 import { type Env, variable } from './env.js';
+
+const GRPC_NOT_FOUND = 5;
 
 export interface TemporalTarget {
   address: string;
@@ -34,14 +37,25 @@ export async function namedTemporal(env: Env): Promise<TemporalTarget | null> {
 }
 
 export function unreachable({ address }: TemporalTarget, cause: unknown): TogreenError {
+  // The worker's native client wraps the operating system's words in a Rust debug dump.
+  const reason = /message: "([^"]+)"/.exec(messageOf(cause))?.[1] ?? messageOf(cause);
   return new TogreenError(
-    `Cannot connect to Temporal at ${address} (${messageOf(cause)}). Check that it runs, and TEMPORAL_TLS and ` +
+    `Cannot connect to Temporal at ${address} (${reason}). Check that it runs, and TEMPORAL_TLS and ` +
       'TEMPORAL_API_KEY if it needs them; or unset TEMPORAL_ADDRESS to use the embedded service.',
   );
 }
 
-export function unknownNamespace({ address, namespace }: TemporalTarget): TogreenError {
-  return new TogreenError(
-    `Temporal at ${address} has no namespace "${namespace}". Create it, or set TEMPORAL_NAMESPACE to one that exists.`,
-  );
+export async function requireNamespace(
+  { address, namespace }: TemporalTarget,
+  service: WorkflowService,
+): Promise<void> {
+  try {
+    await service.describeNamespace({ namespace });
+  } catch (error) {
+    // A key may be allowed to run workflows in a namespace that it cannot describe.
+    if ((error as { code?: unknown }).code !== GRPC_NOT_FOUND) return;
+    throw new TogreenError(
+      `Temporal at ${address} has no namespace "${namespace}". Create it, or set TEMPORAL_NAMESPACE to one that exists.`,
+    );
+  }
 }

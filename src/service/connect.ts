@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { Client, Connection, isGrpcServiceError } from '@temporalio/client';
+import { Client, Connection } from '@temporalio/client';
 import { buildId, builtFile } from '../config/build.js';
 import { type Env, variable } from '../config/env.js';
 import { homeOf } from '../config/home.js';
-import { namedTemporal, type TemporalTarget, unknownNamespace, unreachable } from '../config/temporal.js';
+import { namedTemporal, requireNamespace, type TemporalTarget, unreachable } from '../config/temporal.js';
 import { messageOf, TogreenError } from '../core/errors.js';
 import { connectionOptionsOf, NAMESPACE, uiOf } from './address.js';
 import { ensureService } from './embedded.js';
@@ -12,7 +12,6 @@ import { databaseOf } from './server.js';
 import type { WorkerProgram } from './worker.js';
 
 const CONNECT_LIMIT_MS = 5000;
-const GRPC_NOT_FOUND = 5;
 
 export interface ConnectOptions {
   /**
@@ -60,18 +59,12 @@ async function connectToNamed(target: TemporalTarget): Promise<Connection> {
   }).catch((error: unknown) => {
     throw unreachable(target, error);
   });
-  if (await hasNamespace(connection, target.namespace)) return connection;
-  await connection.close();
-  throw unknownNamespace(target);
-}
-
-async function hasNamespace(connection: Connection, namespace: string): Promise<boolean> {
   try {
-    await connection.workflowService.describeNamespace({ namespace });
-    return true;
+    await requireNamespace(target, connection.workflowService);
+    return connection;
   } catch (error) {
-    // A key may be allowed to run workflows in a namespace that it cannot describe.
-    return !isGrpcServiceError(error) || error.code.valueOf() !== GRPC_NOT_FOUND;
+    await connection.close();
+    throw error;
   }
 }
 

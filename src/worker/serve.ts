@@ -1,8 +1,8 @@
 import { NativeConnection, Worker, type WorkerOptions } from '@temporalio/worker';
 import type { Env } from '../config/env.js';
 import { endpointOf } from '../config/github.js';
-import { namedTemporal, unknownNamespace, unreachable } from '../config/temporal.js';
-import { messageOf, TogreenError } from '../core/errors.js';
+import { namedTemporal, requireNamespace, unreachable } from '../config/temporal.js';
+import { TogreenError } from '../core/errors.js';
 import { taskQueueOf } from '../core/pull-ref.js';
 
 export interface WorkerControl {
@@ -34,11 +34,9 @@ export async function serve(env: Env, code: WorkerCode, { signal, onReady }: Wor
     throw unreachable(target, error);
   });
   try {
-    const worker = await Worker.create({ connection, namespace, taskQueue, ...code, ...TIMING }).catch(
-      (error: unknown) => {
-        throw /namespace .*not found/i.test(messageOf(error)) ? unknownNamespace(target) : error;
-      },
-    );
+    // Checked first, because a worker that fails to be created keeps the process alive.
+    await requireNamespace(target, connection.workflowService);
+    const worker = await Worker.create({ connection, namespace, taskQueue, ...code, ...TIMING });
     const running = worker.run();
     const shutDown = (): void => {
       if (worker.getState() === 'RUNNING') worker.shutdown();
