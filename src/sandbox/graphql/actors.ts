@@ -37,6 +37,10 @@ export function userNode(account: Account, token: Token): Node {
   };
 }
 
+export function ownerNode({ owner, isInOrganization }: Repo): Node {
+  return { __typename: isInOrganization ? 'Organization' : 'User', login: owner };
+}
+
 export function reactionNode({ id, author, content, createdAt }: Reaction, token: Token): Node {
   return {
     id: nodeId('REA', id),

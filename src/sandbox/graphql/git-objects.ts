@@ -1,7 +1,8 @@
-import type { Token } from '../model/accounts.js';
+import { reaches, type Token } from '../model/accounts.js';
 import { nodeId, timestamp } from '../model/format.js';
 import type { Commit, Signature } from '../model/git.js';
 import type { Repo } from '../model/repo.js';
+import type { Protection } from '../model/rules.js';
 import { userNode } from './actors.js';
 import { checkFields } from './checks.js';
 import { connection, type Node, type Page } from './connection.js';
@@ -54,18 +55,34 @@ export function refNode(repo: Repo, branch: string, token: Token): Node | null {
     prefix: 'refs/heads/',
     target: commitNode(repo, sha, token),
     refUpdateRule: classic
-      ? {
-          pattern: branch,
-          allowsDeletions: false,
-          allowsForcePushes: false,
-          requiredStatusCheckContexts: classic.requiredChecks ?? [],
-          requiredApprovingReviewCount: classic.approvals ?? null,
-          requiresCodeOwnerReviews: classic.codeOwnerReview ?? false,
-          requiresConversationResolution: classic.resolvedThreads ?? false,
-          requiresLinearHistory: classic.linearHistory ?? false,
-          requiresSignatures: classic.signatures ?? false,
-        }
+      ? { ...protectionFields(classic), requiresSignatures: classic.signatures ?? false }
       : null,
+    branchProtectionRule: () => {
+      if (!classic || !reaches(repo.roleOf(token.account), 'admin')) return null;
+      token.require('administration:read');
+      return {
+        ...protectionFields(classic),
+        requiresCommitSignatures: classic.signatures ?? false,
+        requiresStatusChecks: Boolean(classic.requiredChecks ?? classic.mustBeUpToDate),
+        requiresStrictStatusChecks: classic.mustBeUpToDate ?? false,
+        requireLastPushApproval: classic.lastPushApproval ?? false,
+        dismissesStaleReviews: classic.dismissStaleReviews ?? false,
+        isAdminEnforced: !classic.adminsBypass,
+      };
+    },
+  };
+}
+
+function protectionFields(rule: Protection): Node {
+  return {
+    pattern: rule.branch,
+    allowsDeletions: false,
+    allowsForcePushes: false,
+    requiredStatusCheckContexts: rule.requiredChecks ?? [],
+    requiredApprovingReviewCount: rule.approvals ?? null,
+    requiresCodeOwnerReviews: rule.codeOwnerReview ?? false,
+    requiresConversationResolution: rule.resolvedThreads ?? false,
+    requiresLinearHistory: rule.linearHistory ?? false,
   };
 }
 

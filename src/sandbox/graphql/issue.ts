@@ -3,7 +3,7 @@ import { nodeId, timestamp } from '../model/format.js';
 import type { Comment, Issue } from '../model/issue.js';
 import type { Label } from '../model/repo.js';
 import { postFields } from './actors.js';
-import { byId, connection, type Node, type Page } from './connection.js';
+import { connection, type Node, type Page } from './connection.js';
 import { repoNode } from './repo.js';
 
 export interface Ordering {

@@ -5,10 +5,10 @@ import { NotModelled } from '../model/errors.js';
 import { nodeId, timestamp } from '../model/format.js';
 import type { Commit } from '../model/git.js';
 import { hasQueue } from '../model/merging.js';
-import type { Pull } from '../model/pull.js';
+import type { Pull, TimelineEvent } from '../model/pull.js';
 import { latestPerAuthor, opinions, type Review } from '../model/reviews.js';
 import { reviewDecision, type MergeState } from '../model/rules.js';
-import { actorNode } from './actors.js';
+import { actorNode, ownerNode } from './actors.js';
 import { byId, connection, type Node, type Page } from './connection.js';
 import { commitNode, refNode } from './git-objects.js';
 import { issueNode } from './issue.js';
@@ -25,6 +25,7 @@ export function pullNode(pull: Pull, token: Token): Node {
     permalink: pull.url,
     state: pull.state.toUpperCase(),
     isDraft: pull.isDraft,
+    timelineItems: (args: Page) => timeline(pull, args, token),
     ...branchFields(pull, token),
     ...reviewFields(pull, token),
     ...mergeFields(pull, token),
@@ -58,7 +59,7 @@ function branchFields(pull: Pull, token: Token): Node {
     headRefOid: pull.head,
     headRef: () => refNode(headRepo, pull.branch, token),
     headRepository: () => repoNode(headRepo, token),
-    headRepositoryOwner: () => actorNode(pull.world.account(headRepo.owner), token),
+    headRepositoryOwner: ownerNode(headRepo),
     baseRefName: pull.base,
     baseRefOid: pull.baseSha,
     baseRef: () => refNode(repo, pull.base, token),
@@ -88,8 +89,7 @@ function reviewFields(pull: Pull, token: Token): Node {
   });
   return {
     reviewDecision: () => reviewDecision(pull),
-    reviewRequests: (args: Page) =>
-      connection([...pull.reviewRequests.keys()], args, request, ({ login }) => login),
+    reviewRequests: (args: Page) => connection([...pull.reviewRequests], args, request, ({ login }) => login),
     reviews: (args: Page & { states?: string[]; author?: string }) => {
       const { states, author } = args;
       const isWanted = (review: Review): boolean =>
@@ -114,12 +114,6 @@ function mergeFields(pull: Pull, token: Token): Node {
   // Both fields together are one read.
   let state: MergeState | undefined;
   const readState = (): MergeState => (state ??= pull.readMergeState());
-  const removal = ({ id, at, reason }: Pull['queueRemovals'][number]): Node => ({
-    __typename: 'RemovedFromMergeQueueEvent',
-    id: nodeId('RFMQE', id),
-    createdAt: timestamp(at),
-    reason,
-  });
   return {
     mergeable: () => {
       if (readState() === 'unknown') return 'UNKNOWN';
@@ -138,11 +132,26 @@ function mergeFields(pull: Pull, token: Token): Node {
     isMergeQueueEnabled: hasQueue(pull),
     isInMergeQueue: pull.queueEntry !== null,
     mergeQueueEntry: () => queueEntryNode(pull, token),
-    timelineItems: (args: Page & { itemTypes?: string[] }) => {
-      if (args.itemTypes?.join() !== 'REMOVED_FROM_MERGE_QUEUE_EVENT') {
-        throw new NotModelled('timeline items other than REMOVED_FROM_MERGE_QUEUE_EVENT');
-      }
-      return connection(pull.queueRemovals, args, removal, byId);
-    },
   };
+}
+
+function timeline(pull: Pull, args: Page & { itemTypes?: string[] }, token: Token): Node {
+  const { itemTypes = ['every type'] } = args;
+  const other = itemTypes.find(
+    (type) => type !== 'REMOVED_FROM_MERGE_QUEUE_EVENT' && type !== 'REVIEW_REQUESTED_EVENT',
+  );
+  if (other) throw new NotModelled(`timeline items of ${other}`);
+  const eventNode = (event: TimelineEvent): Node => ({
+    id: nodeId('TE', event.id),
+    createdAt: timestamp(event.at),
+    ...(event.type === 'REVIEW_REQUESTED_EVENT'
+      ? { __typename: 'ReviewRequestedEvent', requestedReviewer: actorNode(event.reviewer, token) }
+      : { __typename: 'RemovedFromMergeQueueEvent', reason: event.reason }),
+  });
+  return connection(
+    pull.timeline.filter(({ type }) => itemTypes.includes(type)),
+    args,
+    eventNode,
+    byId,
+  );
 }

@@ -4,7 +4,7 @@ import { found, NotModelled } from '../model/errors.js';
 import { nodeId } from '../model/format.js';
 import type { Issue } from '../model/issue.js';
 import type { Repo } from '../model/repo.js';
-import { actorNode } from './actors.js';
+import { ownerNode } from './actors.js';
 import { byId, connection, type Node, type Page } from './connection.js';
 import { objectNode, refNode } from './git-objects.js';
 import { issueNode, labelNode, ordered, type Ordering } from './issue.js';
@@ -22,7 +22,7 @@ export function repoNode(repo: Repo, token: Token): Node {
     databaseId: repo.id,
     name: repo.name,
     nameWithOwner: repo.fullName,
-    owner: actorNode(repo.world.account(repo.owner), token),
+    owner: ownerNode(repo),
     url: repo.url,
     isPrivate: repo.isPrivate,
     isInOrganization: repo.isInOrganization,

@@ -185,7 +185,11 @@ export class WorkflowRun extends CheckSuite {
     this.stated = { status, conclusion };
   }
 
-  rerun(which: 'all' | 'failed'): void {
+  rerunFailedJobs(): void {
+    this.rerun('failed');
+  }
+
+  rerun(which: 'all' | 'failed' = 'all'): void {
     if (this.status !== 'completed') throw new ApiError(403, 'This workflow is already running');
     const again = this.latest.filter((job) => which === 'all' || !passes(job.conclusion));
     const hasNothingToRepeat = which === 'failed' && again.length === 0 && this.conclusion !== 'failure';

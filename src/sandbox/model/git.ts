@@ -70,9 +70,9 @@ export class BareRepository {
   }
 
   resolve(revision: string): string | undefined {
-    return this.attempt(['rev-parse', '--verify', '--quiet', '--end-of-options', revision])
-      ?.toString()
-      .trim();
+    const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', revision];
+    const isFixed = /^[\da-f]{40}/.test(revision);
+    return (isFixed ? this.askUntilFound(args) : this.attempt(args))?.toString().trim();
   }
 
   commitFiles(parent: string | undefined, files: Files, message: string, author: Signature): string {
@@ -128,11 +128,11 @@ export class BareRepository {
 
   /** `object` is an id or `sha:path`. Null when it is not a file. */
   blob(object: string): Buffer | null {
-    return this.ask(['cat-file', 'blob', object]);
+    return this.askUntilFound(['cat-file', 'blob', object]);
   }
 
   typeOf(oid: string): string | undefined {
-    return this.attempt(['cat-file', '-t', oid])?.toString().trim();
+    return this.askUntilFound(['cat-file', '-t', oid])?.toString().trim();
   }
 
   entries(tree: string): TreeEntry[] {
@@ -150,6 +150,13 @@ export class BareRepository {
     const key = args.join('\0');
     if (!this.answers.has(key)) this.answers.set(key, this.attempt(args));
     return this.answers.get(key) ?? null;
+  }
+
+  /** An object that is missing now may be pushed later. */
+  private askUntilFound(args: string[]): Buffer | null {
+    const answer = this.ask(args);
+    if (!answer) this.answers.delete(args.join('\0'));
+    return answer;
   }
 
   private attempt(args: string[]): Buffer | null {

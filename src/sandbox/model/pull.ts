@@ -27,15 +27,19 @@ export interface PullSource extends IssueOptions {
   draft?: boolean;
 }
 
+export type TimelineEvent = { id: number; at: number } & (
+  | { type: 'REMOVED_FROM_MERGE_QUEUE_EVENT'; reason: string }
+  | { type: 'REVIEW_REQUESTED_EVENT'; reviewer: Account }
+);
+
 export class Pull extends Issue {
   readonly headRepo: Repo;
   readonly branch: string;
   readonly reviews: Review[] = [];
   readonly threads: Thread[] = [];
-  /** Who is asked for a review, and since when. */
-  readonly reviewRequests = new Map<Account, number>();
+  readonly reviewRequests = new Set<Account>();
   readonly mergeRequests: MergeRequest[] = [];
-  readonly queueRemovals: { id: number; at: number; reason: string }[] = [];
+  readonly timeline: TimelineEvent[] = [];
   base: string;
   /** What the API shows, which can lag behind `branchTip`. */
   head: string;
@@ -163,7 +167,8 @@ export class Pull extends Issue {
 
   requestReview(login: string): void {
     const reviewer = this.world.account(login);
-    this.reviewRequests.set(reviewer, this.world.now());
+    this.reviewRequests.add(reviewer);
+    this.timeline.push({ ...this.stamp(), type: 'REVIEW_REQUESTED_EVENT', reviewer });
     this.touch();
     this.world.events.emit('reviewRequested', { pull: this, reviewer });
   }
@@ -206,7 +211,7 @@ export class Pull extends Issue {
   eject(reason = 'failed_checks'): void {
     if (!this.queueEntry) return;
     this.queueEntry = this.autoMerge = null;
-    this.queueRemovals.push({ id: this.world.nextId(), at: this.world.now(), reason });
+    this.timeline.push({ ...this.stamp(), type: 'REMOVED_FROM_MERGE_QUEUE_EVENT', reason });
   }
 
   override close(): void {
@@ -227,5 +232,9 @@ export class Pull extends Issue {
     }
     super.reopen();
     this.followBranch();
+  }
+
+  private stamp(): { id: number; at: number } {
+    return { id: this.world.nextId(), at: this.world.now() };
   }
 }

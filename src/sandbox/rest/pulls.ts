@@ -23,7 +23,7 @@ const newPullSchema = z.object({
 
 /** Apart from the answer to the request itself, REST does not show that Copilot was asked. */
 function requestedReviewers(pull: Pull, withCopilot = false): Json[] {
-  return [...pull.reviewRequests.keys()]
+  return [...pull.reviewRequests]
     .filter(({ login }) => withCopilot || login !== COPILOT)
     .map((account) => reviewerJson(pull.world, account));
 }
