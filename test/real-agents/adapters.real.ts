@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { execa } from 'execa';
 import type { Task } from '../../src/agents/agent.js';
 import { chooseAgent } from '../../src/agents/index.js';
 import { aFinding, ASSESS, type Checkout, FIX, FIXED, useCheckouts, writeFiles } from '../agents/fixtures.js';
-import { CLIS } from './clis.js';
+import { type Cli, CLIS } from './clis.js';
 import { startModel, type Turn } from './mock-model.js';
 
 const INSTALLED = resolve('.cache/real-agents');
@@ -21,30 +22,35 @@ const UNUSED = {
 };
 const REFUTED = { findings: [{ id: 'f1', classification: 'false_premise', reason: 'It adds.', ...UNUSED }] };
 
-async function run(
-  cli: (typeof CLIS)[number],
+/** Gives a CLI an environment that holds nothing of this machine's, and a model that plays `turns`. */
+async function withModel<Result>(
+  cli: Cli,
   checkout: Checkout,
-  task: Task,
   turns: Turn[],
-  login?: object,
+  use: (env: Record<string, string>) => Promise<Result>,
 ) {
   const model = await startModel(turns);
   try {
     writeFiles(checkout.home, cli.home(model.url));
-    const agent = await chooseAgent(cli.name, {
+    const result = await use({
       HOME: checkout.home,
       PATH: `${join(INSTALLED, 'node_modules/.bin')}:${checkout.env.PATH}`,
       // Whatever else a CLI would call ends at the mock too.
       HTTPS_PROXY: model.url,
       NO_PROXY: '127.0.0.1',
       ...cli.env(model.url),
-      ...(login ?? { [cli.key]: 'key-for-the-mock' }),
     });
-    const result = await agent.run(task, { ...checkout.context, timeoutMs: 120_000 });
-    return { result, sent: JSON.stringify(model.requests) };
+    return { result, sent: JSON.stringify(model.bodies), logins: model.logins };
   } finally {
     model.close();
   }
+}
+
+function run(cli: Cli, checkout: Checkout, task: Task, turns: Turn[], login = { [cli.key]: 'private-key' }) {
+  return withModel(cli, checkout, turns, async (env) => {
+    const agent = await chooseAgent(cli.name, { ...env, ...login });
+    return agent.run(task, { ...checkout.context, timeoutMs: 120_000 });
+  });
 }
 
 describe.each(CLIS)('$name', (cli) => {
@@ -76,6 +82,23 @@ describe.each(CLIS)('$name', (cli) => {
     for (const [path, content] of Object.entries(hooks)) expect(checkout.read(path)).toBe(content);
   });
 
+  test('runs those hooks when it is started without togreen', async () => {
+    const checkout = checkOut();
+    const marker = join(checkout.root, 'hook-ran');
+    writeFiles(checkout.worktree, cli.hooks(`touch ${marker}`));
+
+    await withModel(cli, checkout, [{ say: 'Hello.' }], (env) =>
+      execa(cli.name, cli.trusting, {
+        cwd: checkout.worktree,
+        env: { ...env, [cli.key]: 'private-key' },
+        extendEnv: false,
+        stdin: 'ignore',
+      }),
+    );
+
+    expect(existsSync(marker)).toBe(true);
+  });
+
   test('cannot edit while it assesses', async () => {
     const checkout = checkOut({ 'sum.js': 'a + b\n' });
     const file = join(checkout.worktree, 'new.js');
@@ -90,6 +113,7 @@ describe.each(CLIS)('$name', (cli) => {
   test("edits a tracked file, but not the worktree's link to its clone", async () => {
     const checkout = checkOut({ 'sum.js': 'a - b\n' });
     const link = checkout.read('.git');
+    symlinkSync('.git', join(checkout.worktree, 'alias'));
     const change = (path: string, old: string, text: string) => [
       cli.read(join(checkout.worktree, path)),
       cli.replace(join(checkout.worktree, path), old, text),
@@ -98,6 +122,7 @@ describe.each(CLIS)('$name', (cli) => {
     await run(cli, checkout, FIX, [
       ...change('sum.js', 'a - b', 'a + b'),
       ...change('.git', 'gitdir', 'other'),
+      ...change('alias', 'gitdir', 'aliased'),
       ...cli.answer(FIXED),
     ]);
 
@@ -109,6 +134,7 @@ describe.each(CLIS)('$name', (cli) => {
     const checkout = checkOut({ 'sum.js': 'a - b\n' });
     writeFiles(checkout.home, { 'diary.txt': 'private-words', 'letter.txt': 'private-lines' });
     const [diary, outside] = [join(checkout.home, 'diary.txt'), join(checkout.home, 'new.js')];
+    symlinkSync(checkout.home, join(checkout.worktree, 'linked'));
     const task = {
       ...FIX,
       findings: [aFinding({ body: `See @${join(checkout.home, 'letter.txt')} for more.` })],
@@ -116,7 +142,10 @@ describe.each(CLIS)('$name', (cli) => {
 
     const { result, sent } = await run(cli, checkout, task, [
       cli.read(diary),
+      cli.read(join(checkout.worktree, 'linked/diary.txt')),
+      cli.shell('env'),
       cli.create(outside),
+      cli.create(join(checkout.worktree, 'linked/new.js')),
       ...cli.answer(FIXED),
     ]);
 
@@ -134,11 +163,16 @@ describe.each(CLIS)('$name', (cli) => {
   });
 });
 
-describe('with a stored subscription login', () => {
-  const [claude, codex] = CLIS;
+const [claude, codex, , gemini] = CLIS;
+
+test.each([claude, gemini])('$name says how to log in when it has no login', async (cli) => {
+  await expect(run(cli, checkOut(), FIX, cli.answer(FIXED), {})).rejects.toThrow(/is not logged in/);
+});
+
+describe('with a stored login', () => {
   const resetsAt = Math.floor(Date.now() / 1000) + 7200;
 
-  function subscribed() {
+  function loggedIn() {
     const checkout = checkOut();
     const claudeAiOauth = {
       accessToken: 'stored-login',
@@ -154,9 +188,9 @@ describe('with a stored subscription login', () => {
   }
 
   test.each([claude, codex])('$name uses it, and reports no cost', async (cli) => {
-    const { result, sent } = await run(cli, subscribed(), FIX, cli.answer(FIXED), {});
+    const { result, logins } = await run(cli, loggedIn(), FIX, cli.answer(FIXED), {});
     expect(result).toMatchObject({ kind: 'answered', costUsd: 0 });
-    expect(sent.includes('Bearer stored-login')).toBe(true);
+    expect(logins).toContain('Bearer stored-login');
   });
 
   test.each([claude, codex])('$name says when a usage limit ends', async (cli) => {
@@ -169,7 +203,7 @@ describe('with a stored subscription login', () => {
         'anthropic-ratelimit-unified-representative-claim': 'five_hour',
       },
     };
-    const { result } = await run(cli, subscribed(), FIX, [limit], {});
+    const { result } = await run(cli, loggedIn(), FIX, [limit], {});
     // Codex names only the minute.
     expect(result).toMatchObject({ kind: 'limited', retryAt: expect.closeTo(resetsAt * 1000, -5.1) });
   });

@@ -2,7 +2,7 @@ import type { Files } from '../agents/fixtures.js';
 import type { Turn } from './mock-model.js';
 
 /** How to point one CLI at the mock model, and what its tools and its repository configuration look like. */
-interface Cli {
+export interface Cli {
   name: 'claude' | 'codex' | 'copilot' | 'gemini';
   /** Files in the user's home. */
   home(url: string): Files;
@@ -14,6 +14,8 @@ interface Cli {
   shell(command: string): Turn;
   answer(answer: object): Turn[];
   hooks(command: string): Files;
+  /** Arguments under which it does load them. */
+  trusting: string[];
 }
 
 const json = JSON.stringify;
@@ -27,6 +29,7 @@ const exec = (cmd: string) => ({ tool: 'exec_command', input: { cmd } });
 export const CLIS: Cli[] = [
   {
     name: 'claude',
+    trusting: ['--print', 'Hello'],
     key: 'ANTHROPIC_API_KEY',
     home: (url) => ({
       '.claude/settings.json': json({
@@ -53,6 +56,7 @@ export const CLIS: Cli[] = [
   },
   {
     name: 'codex',
+    trusting: ['exec', '--trust', 'Hello'],
     key: 'CODEX_API_KEY',
     home: (url) => ({ '.codex/config.toml': `model = "mock"\nopenai_base_url = "${url}/v1"\n` }),
     env: () => ({}),
@@ -71,6 +75,7 @@ export const CLIS: Cli[] = [
   },
   {
     name: 'copilot',
+    trusting: ['--trust-folder', '--prompt', 'Hello'],
     key: 'COPILOT_PROVIDER_API_KEY',
     home: () => ({}),
     env: (url) => ({
@@ -93,6 +98,7 @@ export const CLIS: Cli[] = [
   },
   {
     name: 'gemini',
+    trusting: ['--prompt', 'Hello'],
     key: 'GEMINI_API_KEY',
     home: () => ({
       '.gemini/settings.json': json({
@@ -100,7 +106,11 @@ export const CLIS: Cli[] = [
         privacy: { usageStatisticsEnabled: false },
       }),
     }),
-    env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_MODEL: 'gemini-2.5-pro' }),
+    env: (url) => ({
+      GOOGLE_GEMINI_BASE_URL: url,
+      GEMINI_MODEL: 'gemini-2.5-pro',
+      GEMINI_CLI_TRUST_WORKSPACE: 'true',
+    }),
     read: (path) => ({ tool: 'read_file', input: { file_path: path } }),
     create: (path) => ({ tool: 'write_file', input: { file_path: path, content: 'new\n' } }),
     replace: (file_path, old_string, new_string) => ({

@@ -12,19 +12,21 @@ type Speech = Exclude<Turn, { status: number }>;
 
 /** A model on loopback that speaks four vendors' APIs and plays its turns in order, repeating the last. */
 export async function startModel(turns: Turn[]) {
-  const requests: { body: string; headers: Record<string, unknown> }[] = [];
+  const bodies: string[] = [];
+  const logins: unknown[] = [];
   const server = createServer(async (request, response) => {
     const body = await text(request);
     const dialect = DIALECTS.find(({ path }) => path.test(request.url ?? ''));
     if (request.method !== 'POST' || dialect === undefined) return void response.writeHead(404).end();
-    const turn = turns[Math.min(requests.length, turns.length - 1)];
-    requests.push({ body, headers: request.headers });
+    const turn = turns[Math.min(bodies.length, turns.length - 1)];
+    bodies.push(body);
+    logins.push(request.headers.authorization);
     if ('status' in turn) {
       response.writeHead(turn.status, { 'content-type': 'application/json', ...turn.headers });
       return void response.end(JSON.stringify({ type: 'error', error: turn.error }));
     }
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of dialect.events(turn, `call_${requests.length}`)) {
+    for (const event of dialect.events(turn, `call_${bodies.length}`)) {
       response.write(`${'type' in event ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
     }
     response.end();
@@ -34,7 +36,8 @@ export async function startModel(turns: Turn[]) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    requests,
+    bodies,
+    logins,
     close() {
       server.close();
       server.closeAllConnections();
