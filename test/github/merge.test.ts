@@ -1,0 +1,171 @@
+import { basename } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import { deleteBranch, updateBranch } from '../../src/github/branches.js';
+import { readFacts } from '../../src/github/facts.js';
+import { mergePull } from '../../src/github/merge.js';
+import { json, useScriptedHosts } from './scripted-host.js';
+import { useStandIn } from './stand-in.js';
+
+const standIn = useStandIn();
+const host = useScriptedHosts();
+const squash = (ctx, sha) => mergePull(ctx, { sha, method: 'squash' });
+
+describe.each([
+  ['in the background', true],
+  ['through the older endpoints', false],
+])('merging %s', (_, hasMergeAsync) => {
+  function open() {
+    const opened = standIn.open();
+    opened.pull.world.quirks.hasMergeAsync = hasMergeAsync;
+    return opened;
+  }
+
+  test('merges the named head with the named method', async () => {
+    const { ctx, repo, pull } = open();
+    expect(await squash(ctx, pull.head)).toEqual({ kind: 'merged', sha: repo.sha() });
+    expect(pull.merged?.method).toBe('squash');
+  });
+
+  test('merges once although the answer is lost', async () => {
+    const { ctx, repo, pull } = open();
+    standIn.loseAnswer(hasMergeAsync ? /merge-async$/ : /merge$/);
+    await expect(squash(ctx, pull.head)).rejects.toThrow(/Cannot reach/);
+    expect(await squash(ctx, pull.head)).toEqual({ kind: 'merged', sha: repo.sha() });
+    expect(repo.log()).toHaveLength(2);
+  });
+
+  test('does not merge a head that is pushed at the last moment', async () => {
+    const { ctx, pull } = open();
+    standIn.before(/merge-async/, () => pull.push({ files: { 'b.txt': 'b' } }));
+    expect(await squash(ctx, pull.head)).toMatchObject({ kind: 'refused', passing: true });
+    expect(pull.state).toBe('open');
+  });
+
+  test('does not bypass a rule, even for an admin who could', async () => {
+    const { as, repo, pull } = open();
+    repo.protect({ approvals: 1, adminsBypass: true });
+    expect(await squash(as('fernworks'), pull.head)).toMatchObject({ kind: 'refused', passing: false });
+    expect(pull.state).toBe('open');
+  });
+
+  test('is refused without the permission', async () => {
+    const { as, pull } = open();
+    const result = await squash(as('marta', ['contents:write']), pull.head);
+    expect(result).toEqual({
+      kind: 'refused',
+      reason: expect.stringMatching(/not accessible/),
+      passing: false,
+    });
+  });
+
+  test('joins a merge queue once, and the facts follow it out again', async () => {
+    const { ctx, repo, pull } = open();
+    const read = () => readFacts(ctx, { wantsAnnotations: () => false, gitEmail: null });
+    repo.protect({ mergeQueue: true });
+    expect(await squash(ctx, pull.head)).toEqual({ kind: 'enqueued' });
+    expect(await squash(ctx, pull.head)).toEqual({ kind: 'enqueued' });
+    expect(await read()).toMatchObject({
+      pull: { queueState: 'AWAITING_CHECKS' },
+      rules: { mergeQueue: true },
+    });
+    pull.eject('failed_checks');
+    expect((await read()).pull).toMatchObject({ queueState: null, dequeued: { reason: 'failed_checks' } });
+  });
+});
+
+test('a slow merge is pending, and is not taken for the merge of a later head', async () => {
+  const { ctx, pull } = standIn.open();
+  pull.world.quirks.backgroundMs = 600_000;
+  expect(await squash(ctx, pull.head)).toEqual({ kind: 'pending' });
+  expect(await squash(ctx, pull.head)).toEqual({ kind: 'pending' });
+  const later = pull.push({ files: { 'b.txt': 'b' } });
+  expect(await squash(ctx, later)).toMatchObject({
+    reason: expect.stringMatching(/another commit/),
+    passing: true,
+  });
+  expect(pull.mergeRequests).toHaveLength(1);
+});
+
+test.each([
+  [
+    'open',
+    { kind: 'refused', reason: 'merging it would also merge #6 below it in its stack', passing: false },
+  ],
+  ['closed', { kind: 'merged', sha: 'merged' }],
+])('a member of a native stack whose lower pull request is %s', async (state, result) => {
+  const pullRequest = {
+    id: 'PR_7',
+    state: 'OPEN',
+    headRefOid: 'head',
+    mergeCommit: null,
+    mergeStateStatus: 'CLEAN',
+    isMergeQueueEnabled: false,
+    mergeQueueEntry: null,
+  };
+  const answers = {
+    graphql: { data: { repository: { pullRequest } } },
+    7: { stack: { number: 3, position: 2 } },
+    3: { pull_requests: [{ number: 6, state }, ...[7, 8].map((number) => ({ number, state: 'open' }))] },
+    'merge-async': { status: 'merged', details: { sha: 'merged' } },
+  };
+  const { ctx } = await host((response, { url = '' }) => json(200, answers[basename(url)])(response));
+  expect(await squash(ctx, 'head')).toEqual(result);
+});
+
+describe('updating a branch', () => {
+  test('merges the base in once although the answer is lost', async () => {
+    const { ctx, repo, pull } = standIn.open();
+    const [head, base] = [pull.head, repo.push({ files: { 'c.txt': 'c' } })];
+    standIn.loseAnswer(/update-branch/);
+    await expect(updateBranch(ctx, head)).rejects.toThrow(/Cannot reach/);
+    expect(await updateBranch(ctx, head)).toEqual({});
+    expect(repo.git.commit(pull.head).parents).toEqual([head, base]);
+    expect(await updateBranch(ctx, pull.head)).toEqual({});
+  });
+
+  test('is refused over a conflict', async () => {
+    const { ctx, repo, pull } = standIn.open();
+    repo.push({ files: { 'a.txt': 'other\n' } });
+    expect(await updateBranch(ctx, pull.head)).toEqual({ refused: expect.stringContaining('conflict') });
+  });
+});
+
+describe('deleting a branch', () => {
+  function merged() {
+    const opened = standIn.open();
+    const { repo, pull } = opened;
+    const child = repo.openPull({ base: pull.branch });
+    pull.merge();
+    return { ...opened, child, deletion: { branch: pull.branch, base: 'main', expectedTip: pull.head } };
+  }
+
+  test('retargets the pull requests on it first, and can be repeated', async () => {
+    const { ctx, pull, child, deletion } = merged();
+    expect(await deleteBranch(ctx, deletion)).toEqual({ deleted: true });
+    expect(await deleteBranch(ctx, deletion)).toEqual({ deleted: true });
+    expect(pull.branchTip).toBeUndefined();
+    expect([child.state, child.base]).toEqual(['open', 'main']);
+  });
+
+  test('stops if one of them cannot be retargeted', async () => {
+    const { as, child, deletion } = merged();
+    const result = await deleteBranch(as('marta', ['pull_requests:write']), deletion);
+    expect(result).toEqual({ deleted: false, reason: expect.stringContaining('cannot be retargeted') });
+    expect(child.state).toBe('open');
+  });
+
+  test('leaves a branch that moves on meanwhile', async () => {
+    const { ctx, pull, deletion } = merged();
+    standIn.before(/pulls\/2$/, () => pull.push({ files: { 'b.txt': 'b' } }));
+    expect(await deleteBranch(ctx, deletion)).toMatchObject({ deleted: false });
+    expect(pull.branchTip).toBeDefined();
+  });
+
+  test('leaves the default branch, and one with an open pull request', async () => {
+    const { ctx, repo, pull } = standIn.open();
+    const reasonFor = async (branch) =>
+      (await deleteBranch(ctx, { branch, base: 'main', expectedTip: repo.sha(branch) })).reason;
+    expect(await reasonFor('main')).toBe('main is the default branch');
+    expect(await reasonFor(pull.branch)).toMatch(/#1 is still open/);
+  });
+});
