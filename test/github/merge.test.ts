@@ -1,13 +1,10 @@
-import { basename } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { deleteBranch, updateBranch } from '../../src/github/branches.js';
 import { readFacts } from '../../src/github/facts.js';
 import { mergePull } from '../../src/github/merge.js';
-import { json, useScriptedHosts } from './scripted-host.js';
 import { useStandIn } from './stand-in.js';
 
 const standIn = useStandIn();
-const host = useScriptedHosts();
 const squash = (ctx, sha) => mergePull(ctx, { sha, method: 'squash' });
 
 describe.each([
@@ -86,30 +83,15 @@ test('a slow merge is pending, and is not taken for the merge of a later head', 
   expect(pull.mergeRequests).toHaveLength(1);
 });
 
-test.each([
-  [
-    'open',
-    { kind: 'refused', reason: 'merging it would also merge #6 below it in its stack', passing: false },
-  ],
-  ['closed', { kind: 'merged', sha: 'merged' }],
-])('a member of a native stack whose lower pull request is %s', async (state, result) => {
-  const pullRequest = {
-    id: 'PR_7',
-    state: 'OPEN',
-    headRefOid: 'head',
-    mergeCommit: null,
-    mergeStateStatus: 'CLEAN',
-    isMergeQueueEnabled: false,
-    mergeQueueEntry: null,
-  };
-  const answers = {
-    graphql: { data: { repository: { pullRequest } } },
-    7: { stack: { number: 3, position: 2 } },
-    3: { pull_requests: [{ number: 6, state }, ...[7, 8].map((number) => ({ number, state: 'open' }))] },
-    'merge-async': { status: 'merged', details: { sha: 'merged' } },
-  };
-  const { ctx } = await host((response, { url = '' }) => json(200, answers[basename(url)])(response));
-  expect(await squash(ctx, 'head')).toEqual(result);
+test('a member of a native stack is merged only once nothing below it is open', async () => {
+  const { ctx, repo, pull } = standIn.open();
+  const upper = repo.openPull({ base: pull.branch });
+  repo.stack(pull, upper);
+  const mergeUpper = () => squash({ ...ctx, ref: { ...ctx.ref, number: upper.number } }, upper.head);
+  const reason = 'merging it would also merge #1 below it in its stack';
+  expect(await mergeUpper()).toEqual({ kind: 'refused', reason, passing: false });
+  expect(await squash(ctx, pull.head)).toMatchObject({ kind: 'merged' });
+  expect(await mergeUpper()).toMatchObject({ kind: 'merged' });
 });
 
 describe('updating a branch', () => {
