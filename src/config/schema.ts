@@ -17,6 +17,7 @@ import {
 const MOST_ROUNDS = 100;
 
 const bots = namesOf(oneOf(BOT_IDS));
+const label = text('Write the name of a label, in at most 50 characters.', /^.{1,50}$/);
 const commands = listOf(text('Write a shell command, in quotes if it holds ": ".'));
 
 const reviewers = byForm<Settings['reviewers']>((input) => {
@@ -59,10 +60,8 @@ const shared = {
   rerunCi: yesOrNo,
   merge: oneOf(['off', 'squash', 'merge', 'rebase']),
   deleteBranch: yesOrNo,
-  gate: yesOrNo.refine(
-    (isOn) => !isOn,
-    'This version has no review gate. Remove the key, or set it to false.',
-  ),
+  gate: yesOrNo,
+  labels: mapping(optional({ approved: label, rework: label, human: label, queue: label, fix: label })),
   status: yesOrNo,
   setup: commands,
   verify: commands,

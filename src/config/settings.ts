@@ -62,6 +62,7 @@ function overlay(settings: Settings, layer: Layer): Settings {
     ...settings,
     ...Object.fromEntries(chosen),
     budget: { ...settings.budget, ...layer.budget },
+    labels: { ...settings.labels, ...layer.labels },
     wait: { ...settings.wait, ...layer.wait },
   };
 }

@@ -19,6 +19,9 @@ export class PassingError extends Error {
   }
 }
 
+/** A problem that goes away once a person does something on GitHub. The run says so and keeps trying. */
+export class ObstructedError extends PassingError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

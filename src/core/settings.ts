@@ -36,6 +36,17 @@ export interface Waits {
   write: number;
 }
 
+export interface Labels {
+  /** The review gate's three verdicts. */
+  approved: string;
+  rework: string;
+  human: string;
+  /** What `drain` works through. */
+  queue: string;
+  /** Adding it starts a run. */
+  fix: string;
+}
+
 /** A run's settings with every default filled in. They enter workflow history, so they hold no secret. */
 export interface Settings {
   reviewers: 'auto' | BotId[];
@@ -49,6 +60,8 @@ export interface Settings {
   rerunCi: boolean;
   merge: 'off' | MergeMethod;
   deleteBranch: boolean;
+  gate: boolean;
+  labels: Labels;
   status: boolean;
   setup: string[];
   verify: string[];
@@ -78,6 +91,14 @@ export const DEFAULT_SETTINGS: Settings = {
   rerunCi: true,
   merge: 'off',
   deleteBranch: true,
+  gate: false,
+  labels: {
+    approved: 'agent-approved',
+    rework: 'needs-rework',
+    human: 'needs-human',
+    queue: 'agent-roadmap',
+    fix: 'agent:fix',
+  },
   status: false,
   setup: [],
   verify: [],

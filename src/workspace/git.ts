@@ -31,6 +31,8 @@ const FIXED_CONFIG = [
   'gc.autoDetach=false',
 ].flatMap((setting) => ['-c', setting]);
 
+const FIXED_ENV = { GIT_TERMINAL_PROMPT: '0', GIT_LFS_SKIP_SMUDGE: '1', LC_ALL: 'C' };
+
 const INHERITED_LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|NAMESPACE|PREFIX)$/;
 
 /** Runs git against one explicit repository, never the one that a `.git` file points to. */
@@ -55,7 +57,7 @@ export class Git {
     const inherited = Object.entries(process.env).filter(([name]) => !INHERITED_LOCATION.test(name));
     const result = await execa('git', [...FIXED_CONFIG, ...location, ...args], {
       cwd: workTree ?? gitDir,
-      env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C', ...options.env },
+      env: { ...Object.fromEntries(inherited), ...FIXED_ENV, ...options.env },
       extendEnv: false,
       ...(options.input === undefined ? { stdin: 'ignore' } : { input: options.input }),
       encoding: 'buffer',

@@ -1,5 +1,5 @@
 import type { Actor, Facts } from '../facts.js';
-import { isSettled } from '../finding.js';
+import { type Finding, isSettled } from '../finding.js';
 import { recordedFor } from '../record/dispositions.js';
 import type { PullRecord } from '../record/record.js';
 import type { Progress, ReviewBot, ReviewRequest } from '../review-bot.js';
@@ -81,7 +81,7 @@ export function unsettledFindings(findings: Collected[], record: PullRecord): Co
   });
 }
 
-export function stateOf({ bot, progress }: Reviewer, unsettled: Collected[], head: string): ReviewerState {
+export function stateOf({ bot, progress }: Reviewer, unsettled: Finding[], head: string): ReviewerState {
   if (progress.state !== 'landed') return progress.state;
   return unsettled.some((finding) => finding.bot === bot && finding.commit === head) ? 'findings' : 'clean';
 }

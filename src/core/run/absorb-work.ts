@@ -78,7 +78,6 @@ function keepSlice(
 }
 
 export function absorbPush({ ledger, settings }: Moment, given: Given<'push'>, result: Result<'push'>): void {
-  if (result.kind === 'moved') return;
   if (result.kind === 'verified') {
     for (const slice of ledger.slices) slice.tree = result.trees[slice.key] ?? slice.tree;
   } else if (result.kind === 'pushed') {

@@ -96,13 +96,15 @@ const ABSORB: { [Name in StepName]: Absorb<Name> } = {
     if (reason !== undefined) addNote(ledger, `The branch was kept: ${reason}`);
   },
 
-  // The next read shows it.
-  setStatus: () => undefined,
+  setStatus({ ledger }, { state }) {
+    if (ledger.head) ledger.head.status = state;
+  },
 };
 
 /** What must be remembered even if the action's answer is lost. */
 export function begin({ ledger, now }: Moment, step: Act): void {
   if (step.action === 'merge' && ledger.head) ledger.head.merge = { at: now };
+  if (step.action === 'push') ledger.round.answers = { head: step.given.head, ci: step.memo.ci };
 }
 
 export function absorb<Name extends StepName>(moment: Moment, step: Act<Name>, result: Result<Name>): void {

@@ -65,8 +65,7 @@ export type Pushed =
       trees: Record<string, string>;
     }
   | { kind: 'stale'; key: string }
-  | { kind: 'broken'; key: string; reason: string }
-  | { kind: 'moved' };
+  | { kind: 'broken'; key: string; reason: string };
 
 export type Merged =
   { kind: 'merged' | 'enqueued' | 'pending' } | { kind: 'refused'; reason: string; passing: boolean };
@@ -75,7 +74,8 @@ export type Merged =
 export interface Actions {
   observe: {
     given: { known: string | null };
-    result: { digest: string; readAt: number; snapshot: Snapshot | null };
+    /** `isWatched`: the repository's watcher will nudge the run when something changes. */
+    result: { digest: string; isWatched: boolean; readAt: number; snapshot: Snapshot | null };
   };
   audit: {
     given: { head: string; commits: string[] };
@@ -109,7 +109,7 @@ export interface Actions {
   comment: { given: Posting; result: null };
   sweep: { given: AgentWork & { before: string; after: string; key: string }; result: { costUsd: number } };
   setStatus: {
-    given: { sha: string; state: 'pending' | 'success' | 'failure'; description: string };
+    given: { sha: string; state: 'pending' | 'success'; description: string };
     result: null;
   };
   merge: { given: { sha: string; method: MergeMethod }; result: Merged };

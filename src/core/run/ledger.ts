@@ -32,6 +32,8 @@ export interface Ledger {
   agentLimit: { until: number; reason: string } | null;
   /** How often a person has resumed it; each time, what was given up is tried anew. */
   resumes: number;
+  /** For each action, how it has been failing since it last worked. */
+  setbacks: Partial<Record<string, { kind: string; count: number }>>;
   hold: { by: 'person' } | { by: 'error'; cause: string } | null;
   /** The latest things that a person should know, such as a malformed signal. */
   notes: string[];
@@ -60,6 +62,8 @@ export interface HeadState {
   ci: { signature: string; since: number };
   diagnoses: Record<string, Diagnosis>;
   reruns: Record<number, { attempt: number; refused?: string }>;
+  /** The commit status that was last set, which a read may not show yet. */
+  status?: string;
   update: { at: number; refused?: string } | null;
   merge: { at: number; refused?: string } | null;
   /** Ejections from the merge queue up to this time have been dealt with. */
@@ -141,7 +145,6 @@ export interface Slice {
   patch: string;
   /** Names the patch in an approval. */
   digest: string;
-  files: string[];
   /** For a merge: the commit of the base. The patch resolves git's own conflict markers. */
   merges?: string;
   /** The tree on which `verify` passed. */
@@ -177,6 +180,7 @@ export function emptyLedger(): Ledger {
     hasSeenCi: false,
     agentLimit: null,
     resumes: 0,
+    setbacks: {},
     hold: null,
     notes: [],
   };

@@ -93,10 +93,9 @@ export function hasNoVerdict({ settings, reviews }: Situation): boolean {
 }
 
 export function isGreen(situation: Situation): boolean {
-  const { snapshot, reviews, ci, entries, isLagging, head } = situation;
+  const { snapshot, reviews, ci, entries, isLagging } = situation;
   return (
     !isLagging &&
-    !head.needsAudit &&
     snapshot.pull.mergeable === 'yes' &&
     isCiGreen(ci) &&
     !hasNoVerdict(situation) &&

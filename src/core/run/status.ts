@@ -1,11 +1,11 @@
 import type { Disposition, Score, Tier } from '../finding.js';
 import type { BotId, Settings } from '../settings.js';
 import type { Snapshot } from '../snapshot.js';
+import { autoMergeWarning } from '../texts/auto-merge.js';
+import { counted, oneLine, shortSha } from '../words.js';
 import { entriesOf, isOpen, tierOf } from './entries.js';
-import { capOf, type Entry, type Ledger, type Slice } from './ledger.js';
-import { autoMergeWarning } from './rules/telling.js';
-import type { RunState } from './step.js';
-import { oneLine } from '../words.js';
+import { capOf, type Entry, type Ledger, roundOf, type Slice } from './ledger.js';
+import { FINISHED, type RunState } from './step.js';
 
 export interface FindingStatus {
   id: string;
@@ -38,6 +38,8 @@ export interface Activity {
 }
 
 export interface RunStatus extends Activity {
+  /** "Round 2/3: waiting for Copilot on 1a2b3c4" */
+  headline: string;
   head: string | null;
   /** Rounds that have pushed a fix. */
   round: number;
@@ -62,12 +64,17 @@ export function statusOf(
   const slices = new Map(
     ledger.slices.flatMap((slice) => slice.changes.map(({ id }) => [id, slice] as const)),
   );
-  const warning = autoMergeWarning(snapshot?.pull.autoMergeBy ?? null);
+  const shown = FINISHED.includes(activity.state) ? activity : (heldActivity(ledger) ?? activity);
+  const cap = capOf(ledger, settings);
+  const headline = FINISHED.includes(shown.state)
+    ? `After ${counted(ledger.rounds, 'round')}: ${shown.summary}`
+    : `Round ${Math.min(roundOf(ledger), cap)}/${cap}: ${shown.summary}`;
   return {
-    ...activity,
+    ...shown,
+    headline,
     head: snapshot?.pull.head ?? ledger.head?.sha ?? null,
     round: ledger.rounds,
-    maxRounds: capOf(ledger, settings),
+    maxRounds: cap,
     findings: entriesOf(ledger)
       .filter((entry) => entry.kind === 'review' || isOpen(entry))
       .map((entry) => findingStatus(entry, slices.get(entry.finding.id))),
@@ -76,8 +83,32 @@ export function statusOf(
     reviewers: snapshot?.reviewers.map(({ bot }) => bot) ?? [],
     pushed: ledger.lastPush?.to ?? null,
     costUsd: ledger.spentUsd,
-    notes: [...ledger.notes, ...(warning ? [warning] : [])],
+    notes: [...ledger.notes, ...(snapshot ? autoMergeWarning(snapshot.pull) : [])],
   };
+}
+
+function heldActivity({ hold }: Ledger): Activity | null {
+  if (hold === null) return null;
+  if (hold.by === 'person')
+    return { state: 'paused', summary: 'paused', needs: ['`togreen resume` goes on.'] };
+  const needs = [
+    hold.cause.includes('togreen resume') ? hold.cause : `${hold.cause} Then run \`togreen resume\`.`,
+  ];
+  return { state: 'needs_human', summary: 'parked after an error', needs };
+}
+
+/** Where a finding stands, in two or three words. */
+export function standingOfFinding({
+  disposition,
+  commit,
+  issue,
+  awaitingApproval,
+  tier,
+}: FindingStatus): string {
+  if (awaitingApproval) return 'awaits approval';
+  if (disposition === 'fixed' && commit !== null) return `fixed in ${shortSha(commit)}`;
+  if (disposition === 'deferred' && issue !== null) return `filed as #${issue}`;
+  return disposition?.replaceAll('_', ' ') ?? (tier === null ? 'to assess' : 'in hand');
 }
 
 function findingStatus(entry: Entry, slice: Slice | undefined): FindingStatus {
@@ -96,10 +127,4 @@ function findingStatus(entry: Entry, slice: Slice | undefined): FindingStatus {
     awaitingApproval,
     digest: awaitingApproval ? slice.digest : null,
   };
-}
-
-/** "Round 2/3: waiting for Copilot on 1a2b3c4" */
-export function headline({ round, maxRounds, summary, state }: RunStatus): string {
-  const isUnderWay = state === 'waiting' || state === 'working' || state === 'needs_human';
-  return `Round ${isUnderWay ? Math.min(round + 1, maxRounds) : round}/${maxRounds}: ${summary}`;
 }

@@ -1,5 +1,6 @@
 import type { ActionName, Given } from './actions.js';
 
+/** In the order in which they deserve a person's attention. */
 export const RUN_STATES = [
   'needs_human',
   'capped',
@@ -12,6 +13,8 @@ export const RUN_STATES = [
   'cancelled',
 ] as const;
 export type RunState = (typeof RUN_STATES)[number];
+
+export const FINISHED: RunState[] = ['green', 'merged', 'closed', 'cancelled'];
 
 export type StepName = Exclude<ActionName, 'observe' | 'cleanUp'>;
 
@@ -28,6 +31,7 @@ export type Act<Name extends StepName = StepName> = {
 }[Name];
 
 interface Memos {
+  push: { ci: string };
   requestReview: { isRetry: boolean; answers?: string; after?: string };
   /** For a report: the outcomes that it tells. */
   comment: { reported: Record<string, string> } | null;

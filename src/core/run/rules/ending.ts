@@ -36,7 +36,7 @@ export function endOutside({ pull }: Snapshot, ledger: Ledger, settings: Setting
 export function endGreen(situation: Situation): Step | null {
   const { settings, snapshot, head, ledger } = situation;
   if (!isGreen(situation)) return null;
-  if (settings.status && snapshot.ownStatus !== 'success') {
+  if (settings.status && (head.status ?? snapshot.ownStatus) !== 'success') {
     const description = 'CI passes, every reviewer has reviewed this commit, and each finding is settled.';
     return act('setStatus', 'marking the commit as green', { sha: head.sha, state: 'success', description });
   }

@@ -21,6 +21,7 @@ export function auditFixes({ head, entries, snapshot, isLagging }: Situation): S
     kind !== 'conflict' && !outcome?.undone && outcome?.commit ? [outcome.commit] : [],
   );
   const commits = unique([...fixes, ...snapshot.record.commits.map(({ sha }) => sha)]);
+  if (commits.length === 0) return null;
   return act('audit', 'checking that earlier fixes are still there', { head: head.sha, commits });
 }
 
@@ -107,7 +108,7 @@ export function pushSlices(situation: Situation): Step | null {
     .toSorted((one, other) => rank(one) - rank(other))
     .map((slice) => ({ slice, message: commitMessage(ledger, slice, round) }));
   const given = { head: head.sha, branch: snapshot.pull.branch, commits };
-  return act('push', `pushing ${counted(commits.length, 'commit')}`, given);
+  return act('push', `pushing ${counted(commits.length, 'commit')}`, given, { ci: situation.ci.detail });
 }
 
 export function subjectOf(entry: Entry): Subject {

@@ -1,11 +1,8 @@
-import type { Blocker } from '../../blockers.js';
+import { PASSING_BLOCKERS } from '../../blocker-kinds.js';
 import { shortSha } from '../../words.js';
 import type { Situation } from '../situation.js';
 import { act, handOver, type Step, wait } from '../step.js';
 
-const HOLD_LABELS = ['needs-rework', 'needs-human'];
-/** These pass without anyone doing anything. */
-const PASSING: Blocker['kind'][] = ['checks_pending', 'mergeability_unknown', 'head_lagging'];
 const AGAIN = 'Run `togreen resume` to have it merged anyway.';
 
 /** A queued branch takes no pushes. */
@@ -20,7 +17,9 @@ export function merge(situation: Situation): Step | null {
   const blockers = snapshot.blockers.filter(({ isBinding }) => isBinding);
   const needs = [
     ...refusals(situation),
-    ...blockers.filter(({ kind }) => !PASSING.includes(kind)).map(({ detail, next }) => `${detail} ${next}`),
+    ...blockers
+      .filter(({ kind }) => !PASSING_BLOCKERS.includes(kind))
+      .map(({ detail, next }) => `${detail} ${next}`),
   ];
   if (needs.length > 0) return { ...handOver(needs), summary: 'green, and waiting to be mergeable' };
   if (blockers.length > 0) {
@@ -34,13 +33,14 @@ export function merge(situation: Situation): Step | null {
   return act('merge', `merging ${shortSha(head.sha)}`, { sha: head.sha, method: settings.merge });
 }
 
-function refusals({ snapshot: { pull }, ledger, head }: Situation): string[] {
+function refusals({ snapshot: { pull }, ledger, head, settings }: Situation): string[] {
+  const holding = [settings.labels.rework, settings.labels.human].map((label) => label.toLowerCase());
   const { dequeued } = pull;
   const wasEjected = dequeued !== null && dequeued.at >= pull.pushedAt && dequeued.at > head.dequeueSeen;
   return [
     pull.isFork && 'It comes from a fork, which togreen does not merge.',
     pull.base !== ledger.base && `Its base changed from ${ledger.base ?? ''} to ${pull.base}. ${AGAIN}`,
-    ...pull.labels.map((label) => HOLD_LABELS.includes(label.toLowerCase()) && `It has the label ${label}.`),
+    ...pull.labels.map((label) => holding.includes(label.toLowerCase()) && `It has the label ${label}.`),
     wasEjected &&
       `It was taken out of the merge queue (${dequeued.reason}). Run \`togreen resume\` to queue it again.`,
     head.merge?.refused !== undefined &&

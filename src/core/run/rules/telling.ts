@@ -1,5 +1,6 @@
 import { keyOf } from '../../hash.js';
 import { withMarker } from '../../record/marker.js';
+import { autoMergeWarning } from '../../texts/auto-merge.js';
 import { quoteLine } from '../../texts/quote.js';
 import { concernsOf } from '../concerns.js';
 import { isGreen, type Situation } from '../situation.js';
@@ -7,11 +8,12 @@ import { act, type Step } from '../step.js';
 
 /** Takes the green status away as soon as it is untrue. It is given only at the green ending. */
 export function publishStatus(situation: Situation): Step | null {
-  const { settings, snapshot } = situation;
-  if (!settings.status || snapshot.ownStatus === 'pending' || isGreen(situation)) return null;
+  const { settings, snapshot, head } = situation;
+  if (!settings.status || (head.status ?? snapshot.ownStatus) === 'pending' || isGreen(situation))
+    return null;
   const description = 'Reviews, CI or findings are still open on this commit.';
   return act('setStatus', 'marking the commit as pending', {
-    sha: snapshot.pull.head,
+    sha: head.sha,
     state: 'pending',
     description,
   });
@@ -29,16 +31,10 @@ export function sayOnce(situation: Situation): Step | null {
       ? []
       : withMarker(`**togreen needs a person.** ${quoteLine(text, 3000)}`, { kind: 'note', key }),
   );
-  const autoMerge = autoMergeWarning(snapshot.pull.autoMergeBy);
-  const warnings = autoMerge
-    ? [withMarker(`**togreen:** ${autoMerge}`, { kind: 'note', key: keyOf('auto-merge') })]
-    : [];
+  const warnings = autoMergeWarning(snapshot.pull).map((text) =>
+    withMarker(`**togreen:** ${text}`, { kind: 'note', key: keyOf('auto-merge') }),
+  );
 
   const posting = [...overrides, ...warnings, ...concerns].find(({ key }) => !ledger.said.includes(key));
   return posting ? act('comment', 'commenting on the pull request', posting, null) : null;
-}
-
-export function autoMergeWarning(by: string | null): string | null {
-  if (by === null) return null;
-  return `${by} has enabled auto-merge, so GitHub may merge this as soon as its required checks pass, before the review bots have finished.`;
 }

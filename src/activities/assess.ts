@@ -1,0 +1,57 @@
+import type { Assessment } from '../core/finding.js';
+import type { Given, Result } from '../core/run/actions.js';
+import { scoreFinding } from '../core/triage/score.js';
+import { readEvidence } from '../inspect/evidence.js';
+import { agentText, callAgent, findingOf, taskFinding } from './agent-call.js';
+import { type Context, recentReading } from './context.js';
+import { Workshop } from './workshop.js';
+
+const FILE_IS_GONE: Assessment = {
+  classification: 'needs_human_decision',
+  reason: 'Its file has been deleted or renamed.',
+};
+
+export async function assess(context: Context, given: Given<'assess'>): Promise<Result<'assess'>> {
+  const { head, subjects, others } = given;
+  const reading = await recentReading(context, head);
+  const workshop = await Workshop.open(context);
+  const findings = subjects.map((subject) => findingOf(reading, subject));
+  const evidence = await readEvidence(workshop.clone, head, findings);
+  await workshop.proveSigning(reading.facts, head);
+
+  const present = subjects.filter(({ finding }) => evidence.get(finding.id)?.exists);
+  const assessments = new Map<string, Assessment>();
+  let costUsd = 0;
+  if (present.length > 0) {
+    await workshop.checkOut(head, head);
+    const task = {
+      task: 'assess',
+      findings: present.map((one) => taskFinding(reading, one)),
+      others,
+    } as const;
+    const result = await callAgent<'assess'>(context, workshop, given, task);
+    if (result.kind !== 'done') return result;
+    costUsd = result.costUsd;
+    for (const { id, ...assessment } of result.answer.findings)
+      assessments.set(id, bounded(context, assessment));
+  }
+  const assessed = findings.map((finding) => {
+    const assessment = assessments.get(finding.id) ?? FILE_IS_GONE;
+    const input = { finding, assessment, evidence: evidence.get(finding.id) ?? null };
+    return { id: finding.id, assessment, score: scoreFinding(input, context.settings) };
+  });
+  return { kind: 'done', costUsd, findings: assessed };
+}
+
+function bounded(context: Context, assessment: Assessment): Assessment {
+  const tidy = (text: string): string => agentText(context, text);
+  const { reason, approach, requirement, questions, files } = assessment;
+  return {
+    ...assessment,
+    reason: tidy(reason),
+    approach: approach && tidy(approach),
+    requirement: requirement && tidy(requirement),
+    questions: questions?.slice(0, 5).map(tidy),
+    files: files?.slice(0, 20).map(tidy),
+  };
+}

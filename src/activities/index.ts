@@ -1,0 +1,61 @@
+import type { Env } from '../config/env.js';
+import { OWN_STATUS } from '../core/ci/reading.js';
+import type { ActionName, Given, Result } from '../core/run/actions.js';
+import { deleteBranch, updateBranch } from '../github/branches.js';
+import { mergePull } from '../github/merge.js';
+import { rerunWorkflow } from '../github/rerun.js';
+import { setStatus } from '../github/statuses.js';
+import { openAccess } from '../inspect/access.js';
+import { assess } from './assess.js';
+import type { Context } from './context.js';
+import { diagnose } from './diagnose.js';
+import { fix } from './fix/index.js';
+import { Harness } from './harness.js';
+import { observe } from './observe.js';
+import { audit, push } from './push.js';
+import { queueActivities } from './queues/index.js';
+import { answer, askPeople, comment, defer, requestReview } from './speak.js';
+import { sweep } from './sweep.js';
+import { watcherActivities } from './watcher/index.js';
+import { Workshop } from './workshop.js';
+
+export type Actions = {
+  [Name in ActionName]: (context: Context, given: Given<Name>) => Promise<Result<Name>>;
+};
+
+export const ACTIONS: Actions = {
+  observe,
+  audit,
+  diagnose,
+  assess,
+  fix,
+  push,
+  defer,
+  answer,
+  requestReview,
+  askPeople,
+  comment,
+  sweep,
+  rerun: ({ pull }, run) => rerunWorkflow(pull, run),
+  merge: ({ pull }, merge) => mergePull(pull, merge),
+  deleteBranch: ({ pull }, { branch, base, tip }) => deleteBranch(pull, { branch, base, expectedTip: tip }),
+  updateBranch: async ({ pull }, { head }) => ({ ...(await updateBranch(pull, head)), at: Date.now() }),
+  async setStatus({ pull }, { sha, state, description }) {
+    await setStatus(pull, sha, { context: OWN_STATUS, state, description });
+    return null;
+  },
+  async cleanUp(context) {
+    const { worktree, clone } = await Workshop.open(context);
+    await worktree.remove();
+    await clone.release();
+    return null;
+  },
+};
+
+export async function createActivities(env: Env): Promise<object> {
+  const harness = new Harness(await openAccess(env));
+  const names = Object.keys(ACTIONS) as ActionName[];
+  const activityOf = <Name extends ActionName>(name: Name): unknown => harness.wrap(ACTIONS[name]);
+  const effects = Object.fromEntries(names.map((name) => [name, activityOf(name)]));
+  return { ...effects, ...queueActivities(harness), ...watcherActivities(harness) };
+}

@@ -1,0 +1,35 @@
+import { createHash } from 'node:crypto';
+import { TogreenError } from '../core/errors.js';
+import type { Given, Result } from '../core/run/actions.js';
+import type { CiReading } from '../core/snapshot.js';
+import { ciChecks, type Reading, takeSnapshot } from '../core/take-snapshot.js';
+import { readOutlook } from '../inspect/outlook.js';
+import { type Context, readAfresh, repoKey } from './context.js';
+import { enlist } from './watcher/index.js';
+
+/** Temporal refuses a payload of 2 MB, and the ledger holds about as much again. */
+const MOST_SNAPSHOT_BYTES = 1_000_000;
+
+/** A snapshot that has not changed is not sent again, which keeps a long wait's history small. */
+export async function observe(context: Context, { known }: Given<'observe'>): Promise<Result<'observe'>> {
+  const reading = await readAfresh(context);
+  const snapshot = takeSnapshot(reading, context.settings, await outlookOf(context, reading));
+  const json = JSON.stringify({ ...snapshot, readAt: 0 });
+  if (Buffer.byteLength(json) > MOST_SNAPSHOT_BYTES) {
+    throw new TogreenError(
+      `With ${snapshot.findings.length} findings this pull request is more than one run can hold. ` +
+        'Resolve some threads or split it, then run `togreen resume`.',
+    );
+  }
+  const digest = createHash('sha256').update(json).digest('base64url').slice(0, 16);
+  const isWatched = await enlist(context, reading.facts);
+  return { digest, isWatched, readAt: snapshot.readAt, snapshot: digest === known ? null : snapshot };
+}
+
+async function outlookOf(context: Context, reading: Reading): Promise<CiReading['outlook']> {
+  const { head, state } = reading.facts.pull;
+  if (state !== 'open' || ciChecks(reading).some((check) => check.state !== 'missing')) return 'unknown';
+  return context.memory.outlooks.obtain(`${repoKey(context)} ${head}`, () =>
+    readOutlook(context.pull, reading),
+  );
+}

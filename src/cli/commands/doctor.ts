@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import colors from 'picocolors';
+import { EXIT, type Io } from '../io.js';
+import { plain, table } from '../view/text.js';
+
+const LABELS = { ok: colors.green('ok'), warning: colors.yellow('warning'), problem: colors.red('problem') };
+
+export function doctor(program: Command, io: Io): void {
+  program
+    .command('doctor')
+    .description('what is missing, and how to fix it')
+    .action(async () => {
+      const { examine } = await import('../examine.js');
+      const checks = await examine(process.env);
+      const ok = checks.every(({ state }) => state !== 'problem');
+      io.result({ ok, checks }, () =>
+        table(
+          null,
+          checks.map(({ name, state, detail }) => [LABELS[state], name, plain(detail)]),
+        ),
+      );
+      process.exitCode = ok ? EXIT.done : EXIT.needsWork;
+    });
+}

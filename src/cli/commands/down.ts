@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import type { Io } from '../io.js';
+
+export function down(program: Command, io: Io): void {
+  program
+    .command('down')
+    .description('stop the embedded service; its runs go on with the next command')
+    .action(async () => {
+      const { stopService } = await import('../../service/index.js');
+      const stopped = await stopService(process.env);
+      io.result({ stopped }, () =>
+        stopped ? 'Stopped. Runs are kept, and go on with the next command.' : 'It was not running.',
+      );
+    });
+}

@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import type { Io } from '../io.js';
+import { check } from './check.js';
+import { decisions } from './decisions.js';
+import { demo } from './demo.js';
+import { doctor } from './doctor.js';
+import { down } from './down.js';
+import { drain } from './drain.js';
+import { drive } from './drive.js';
+import { init } from './init.js';
+import { list } from './list.js';
+import { mcp } from './mcp.js';
+import { publish } from './publish.js';
+import { serve } from './serve.js';
+import { stack } from './stack.js';
+import { status } from './status.js';
+import { steering } from './steering.js';
+import { triage } from './triage.js';
+import { why } from './why.js';
+import { worker } from './worker.js';
+
+/** Each loads its heavy modules only when it runs. */
+export const COMMANDS: ((program: Command, io: Io) => void)[] = [
+  ...[drive, check, triage, why, status, list],
+  ...[decisions, steering],
+  ...[publish, drain, stack],
+  ...[worker, serve, mcp, down, demo, doctor, init],
+];

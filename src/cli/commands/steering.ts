@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { TogreenError } from '../../core/errors.js';
+import type { Togreen } from '../../index.js';
+import { EXIT, type Io } from '../io.js';
+
+const SIGNALS = [
+  { verb: 'nudge', help: 'read GitHub now', said: 'The run reads GitHub now.' },
+  {
+    verb: 'pause',
+    help: 'hold the run once its present step is over',
+    said: 'Paused. `togreen resume` goes on.',
+  },
+  {
+    verb: 'resume',
+    help: 'go on after a pause or an error, or try again what was given up',
+    said: 'Resumed.',
+  },
+  { verb: 'cancel', help: 'end the run; what it has pushed and said stays', said: 'Cancelled.' },
+] as const;
+
+/** What a person can say about a run as a whole. */
+export function steering(program: Command, io: Io): void {
+  const send = async (said: string, steer: (togreen: Togreen) => Promise<void>): Promise<void> => {
+    process.exitCode = await io.withClient(async (togreen) => {
+      await steer(togreen);
+      io.result({ ok: true }, () => said);
+      return EXIT.done;
+    });
+  };
+  program
+    .command('cap <pr> <n>')
+    .description('raise the round cap')
+    .action((pr: string, n: string) => {
+      if (!/^[1-9]\d*$/.test(n))
+        throw new TogreenError(`"${n}" is not a number of rounds. Write it like \`togreen cap ${pr} 5\`.`);
+      return send(`The cap is ${n}.`, (togreen) => togreen.cap(pr, Number(n)));
+    });
+  for (const { verb, help, said } of SIGNALS) {
+    program
+      .command(`${verb} [pr]`)
+      .description(help)
+      .action((pr: string | undefined) => send(said, (togreen) => togreen[verb](pr)));
+  }
+}

@@ -1,0 +1,32 @@
+import { connect, type Togreen } from '../index.js';
+import { plain } from './view/text.js';
+
+export const EXIT = { done: 0, needsWork: 1, noVerdict: 2, error: 3 } as const;
+export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
+
+/** Where a command writes. With `--json`, stdout is one document and all else goes to stderr. */
+export class Io {
+  constructor(readonly isJson: boolean) {}
+
+  /** A person is at the keyboard, and sees what is printed. */
+  get isInteractive(): boolean {
+    return !this.isJson && process.stdin.isTTY && process.stdout.isTTY;
+  }
+
+  result(data: unknown, text: () => string): void {
+    process.stdout.write(`${this.isJson ? JSON.stringify(data, null, 2) : text()}\n`);
+  }
+
+  progress(line: string): void {
+    process.stderr.write(`${plain(line)}\n`);
+  }
+
+  async withClient(use: (togreen: Togreen) => Promise<ExitCode>): Promise<ExitCode> {
+    const togreen = await connect({ onProgress: (line) => this.progress(line) });
+    try {
+      return await use(togreen);
+    } finally {
+      await togreen.close();
+    }
+  }
+}

@@ -1,0 +1,48 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { messageOf, PassingError, TogreenError } from '../core/errors.js';
+import { redact } from '../core/redact.js';
+import { COMMANDS } from './commands/index.js';
+import { EXIT, Io } from './io.js';
+
+const { version, description } = JSON.parse(
+  readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
+) as {
+  version: string;
+  description: string;
+};
+const io = new Io(process.argv.includes('--json'));
+const program = new Command('togreen')
+  .description(description)
+  .version(version)
+  .option('--json', 'print one JSON document; progress goes to stderr')
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('Add --help for usage.')
+  .exitOverride()
+  .addHelpText(
+    'afterAll',
+    "\n<pr> is a URL, owner/repo#12, or 12 inside a clone. Left out, it is the current branch's pull request.\n" +
+      'Exit codes: 0 done, clean or green; 1 needs work or a person; 2 no verdict yet; 3 error.',
+  );
+for (const define of COMMANDS) define(program, io);
+
+// `togreen list | head` closes the pipe early, which is no error.
+process.stdout.on('error', () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
+  const isExpected = [CommanderError, TogreenError, PassingError].some((kind) => error instanceof kind);
+  const message = redact(
+    isExpected ? messageOf(error) : `${messageOf(error)} (This is unexpected; please report it.)`,
+  );
+  if (!(error instanceof CommanderError)) io.progress(`togreen: ${message}`);
+  if (io.isJson) io.result({ error: message }, () => '');
+  return EXIT.error;
+}

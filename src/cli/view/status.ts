@@ -1,0 +1,58 @@
+import colors from 'picocolors';
+import { placeOf } from '../../core/finding.js';
+import { type FindingStatus, standingOfFinding } from '../../core/run/status.js';
+import type { RunState } from '../../core/run/step.js';
+import { shorten } from '../../core/words.js';
+import type { RunStatus } from '../../index.js';
+import { scoreLine, tierLabel } from './findings.js';
+import { colouredDiff, plain, table } from './text.js';
+
+export type Awaited = FindingStatus & { digest: string };
+
+export function awaitedIn({ findings }: RunStatus): Awaited[] {
+  return findings.filter((finding): finding is Awaited => finding.digest !== null);
+}
+
+export function stateLabel(state: RunState): string {
+  if (state === 'green' || state === 'merged') return colors.green(state);
+  return state === 'working' || state === 'waiting' ? colors.cyan(state) : colors.yellow(state);
+}
+
+export function statusView(status: RunStatus, mostRows = Infinity): string {
+  const { state, findings, needs, notes, pushed, branch, costUsd } = status;
+  const rows = findings
+    .slice(-mostRows)
+    .map((finding) => [
+      colors.dim(finding.id),
+      finding.kind === 'review' ? plain(shorten(placeOf(finding), 40)) : '',
+      `${tierLabel(finding.tier)}${finding.score && finding.kind === 'review' ? ` ${finding.score.score}` : ''}`,
+      standingOfFinding(finding),
+      plain(shorten(finding.title, 50)),
+    ]);
+  const remarks = [
+    ...needs.map((need) => `${colors.yellow('!')} ${plain(need)}`),
+    ...notes.map(plain),
+    ...(costUsd > 0 ? [`The agent has cost $${costUsd.toFixed(2)}.`] : []),
+    ...(pushed && branch && state !== 'merged'
+      ? [`togreen has pushed to ${plain(branch)}; \`git pull --rebase\` gets its commits.`]
+      : []),
+  ];
+  return [
+    `${stateLabel(state)}  ${colors.bold(plain(status.headline))}`,
+    rows.length > 0 ? table(['Finding', 'Place', 'Tier', 'Standing', ''], rows) : '',
+    remarks.join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function approvalView(finding: FindingStatus, diff: string): string {
+  const { id, kind, title, score, note } = finding;
+  const why = score && (kind === 'review' ? scoreLine(score) : plain(score.overrides.join('; ')));
+  return [
+    colors.bold(plain(kind === 'review' ? `${id} ${placeOf(finding)}: ${title}` : `${id}: ${title}`)),
+    ...(why ? [colors.dim(why)] : []),
+    plain(note ?? ''),
+    colouredDiff(diff),
+  ].join('\n');
+}

@@ -1,0 +1,60 @@
+import logUpdate from 'log-update';
+import { placeOf } from '../core/finding.js';
+import { standingOfFinding } from '../core/run/status.js';
+import { FINISHED } from '../core/run/step.js';
+import { arithmeticOf } from '../core/triage/tiers.js';
+import type { RunStatus, Togreen } from '../index.js';
+import { confirm } from './confirm.js';
+import { EXIT, type Io } from './io.js';
+import { awaitedIn, statusView } from './view/status.js';
+
+/** Follows a run until it ends or, with nobody at the keyboard, until it needs a person. */
+export async function watch(togreen: Togreen, io: Io, pull: string): Promise<RunStatus> {
+  const detach = (): never => {
+    io.progress(`\nDetached. The run goes on; \`togreen drive ${pull}\` joins it again.`);
+    if (io.isJson) io.result(last ?? {}, () => '');
+    process.exit(EXIT.noVerdict);
+  };
+  process.once('SIGINT', detach);
+  const asked = new Set<string>();
+  const told = new Map<string, string>();
+  let last: RunStatus | undefined;
+  for await (const status of togreen.follow(pull)) {
+    last = status;
+    if (!io.isInteractive) {
+      for (const line of news(status, told)) io.progress(line);
+      if (status.needs.length > 0 || FINISHED.includes(status.state)) break;
+      continue;
+    }
+    logUpdate(statusView(status, Math.max(5, process.stdout.rows - 12)));
+    if (status.state !== 'needs_human') continue;
+    for (const finding of awaitedIn(status).filter(({ id, digest }) => !asked.has(id + digest))) {
+      logUpdate.clear();
+      logUpdate.done();
+      const answer = await confirm(togreen, io, pull, finding, detach);
+      if (answer !== 'retry') asked.add(finding.id + finding.digest);
+    }
+  }
+  if (io.isInteractive) logUpdate.clear();
+  process.off('SIGINT', detach);
+  return last ?? togreen.status(pull);
+}
+
+/** A pipe gets one line for each thing that has changed. */
+function news(status: RunStatus, told: Map<string, string>): string[] {
+  const lines = status.findings.flatMap((finding): [string, string][] => {
+    const { id, score, kind, disposition, awaitingApproval } = finding;
+    const name = `  ${id} ${kind === 'review' ? placeOf(finding) : finding.title}`;
+    const scored = score && kind === 'review' ? `${name}: ${score.tier} (${arithmeticOf(score)})` : null;
+    const stands = disposition !== null || awaitingApproval ? `${name}: ${standingOfFinding(finding)}` : null;
+    return [
+      [`score ${id}`, scored ?? ''],
+      [`standing ${id}`, stands ?? ''],
+    ];
+  });
+  return [...lines, ['headline', status.headline] as const].flatMap(([key, line]) => {
+    const isNew = line !== '' && told.get(key) !== line;
+    told.set(key, line);
+    return isNew ? [line] : [];
+  });
+}

@@ -1,0 +1,47 @@
+import type { WorkflowHandle } from '@temporalio/client';
+import { resolveReference } from '../config/reference.js';
+import type { PullRef } from '../core/pull-ref.js';
+import type { PullName, Surroundings } from './options.js';
+import type { Reader } from './reader.js';
+import type { Runs } from './runs.js';
+
+/** What the verbs share. GitHub and Temporal are each loaded and reached only when a verb needs them. */
+export class Session {
+  private reader?: Promise<Reader>;
+  private runs?: Promise<Runs>;
+
+  constructor(readonly surroundings: Surroundings) {}
+
+  async resolve(pull: PullName): Promise<PullRef> {
+    const reference = await resolveReference(pull, this.surroundings);
+    if ('pull' in reference) return reference.pull;
+    return (await this.openReader()).pullOfBranch(reference.repo, reference.branch);
+  }
+
+  openReader(): Promise<Reader> {
+    this.reader ??= import('./reader.js').then(({ Reader }) => Reader.open(this.surroundings));
+    return this.reader;
+  }
+
+  /** @param start whether to create the embedded service in a home that never had one */
+  async openRuns(start = false): Promise<Runs> {
+    const pending = this.runs;
+    const known = await pending?.catch(() => undefined);
+    if (known?.exists) return known;
+    // Callers that race share one connection.
+    if (this.runs !== pending) return this.openRuns(start);
+    this.runs = import('./runs.js').then(({ Runs }) => Runs.open(this.surroundings, start));
+    return this.runs;
+  }
+
+  async steer<Result>(pull: PullName, action: (handle: WorkflowHandle) => Promise<Result>): Promise<Result> {
+    const ref = await this.resolve(pull);
+    return (await this.openRuns()).steer(ref, action);
+  }
+
+  async close(): Promise<void> {
+    const pending = this.runs;
+    this.runs = undefined;
+    await (await pending?.catch(() => undefined))?.close();
+  }
+}

@@ -1,0 +1,23 @@
+import { homeOf, privateDir } from '../config/home.js';
+import type { Finding } from '../core/finding.js';
+import type { PullContext } from '../github/client.js';
+import { Clone } from '../workspace/clone.js';
+import { gatherEvidence, type RepoEvidence } from '../workspace/evidence.js';
+import type { Access } from './access.js';
+
+export function openClone({ env, token }: Access, { ref, signal }: PullContext, url: string): Promise<Clone> {
+  return Clone.open(privateDir(homeOf(env).cacheDir), ref, { url, token }, signal);
+}
+
+/** Also fetches the commits that the findings were made on, whose lines may have moved since. */
+export async function readEvidence(
+  clone: Clone,
+  head: string,
+  findings: Finding[],
+): Promise<Map<string, RepoEvidence>> {
+  await clone.fetch(head);
+  await clone.fetchIfThere(
+    findings.flatMap(({ commit }) => (commit && commit !== head && commit.length >= 40 ? commit : [])),
+  );
+  return gatherEvidence(clone.git, head, findings);
+}

@@ -1,0 +1,3 @@
+export { drivePullRequest } from './drive.js';
+export * from './queues/index.js';
+export * from './watcher/index.js';

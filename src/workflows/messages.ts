@@ -1,0 +1,39 @@
+import type { QueryDefinition, SignalDefinition, UpdateDefinition } from '@temporalio/common';
+import type { Job } from '../core/run/actions.js';
+import type { Decision } from '../core/run/decisions.js';
+import type { Ledger } from '../core/run/ledger.js';
+import type { Activity, RunStatus } from '../core/run/status.js';
+
+// Plain objects, since the client shares this file and must not pay for loading the workflow runtime.
+
+export const WORKFLOW_TYPE = 'drivePullRequest';
+
+export interface RunInput extends Job {
+  /** What continue-as-new carries over. */
+  carried?: { ledger: Ledger; activity: Activity };
+  /** The workflow id of the queue or stack that started it. */
+  coordinator?: string;
+}
+
+/** What `list` shows of a run without asking its worker. */
+export type RunMemo = Pick<RunStatus, 'state' | 'summary' | 'round' | 'maxRounds' | 'head' | 'url'>;
+
+export const nudge = { type: 'signal', name: 'nudge' } as SignalDefinition;
+export const pause = { type: 'signal', name: 'pause' } as SignalDefinition;
+export const resume = { type: 'signal', name: 'resume' } as SignalDefinition;
+export const cancel = { type: 'signal', name: 'cancel' } as SignalDefinition;
+/** `{ "maxRounds": 5 }` */
+export const overrideCap = { type: 'signal', name: 'overrideCap' } as SignalDefinition<[unknown]>;
+
+export const status = { type: 'query', name: 'status' } as QueryDefinition<RunStatus>;
+export const settings = { type: 'query', name: 'settings' } as QueryDefinition<Job['settings']>;
+/** The packed patch that waits for the approval of a finding. */
+export const patch = { type: 'query', name: 'patch' } as QueryDefinition<string | null, [digest: string]>;
+
+/** Unlike the signals, these answer whether they took. */
+export const decide = { type: 'update', name: 'decide' } as UpdateDefinition<string[], [Decision]>;
+export const raiseCap = { type: 'update', name: 'raiseCap' } as UpdateDefinition<null, [maxRounds: number]>;
+
+export function memoOf({ state, summary, round, maxRounds, head, url }: RunStatus): RunMemo {
+  return { state, summary, round, maxRounds, head, url };
+}

@@ -1,0 +1,127 @@
+import { condition, setCurrentDetails, upsertMemo } from '@temporalio/workflow';
+import type { PullRef } from '../core/pull-ref.js';
+import type { Moment } from '../core/run/absorb-work.js';
+import { emptyLedger, type Ledger } from '../core/run/ledger.js';
+import { type Activity, type RunStatus, statusOf } from '../core/run/status.js';
+import { type Act, isLocal, type Wait } from '../core/run/step.js';
+import type { Settings } from '../core/settings.js';
+import type { Snapshot } from '../core/snapshot.js';
+import { dashboard } from '../core/texts/dashboard.js';
+import { shorten } from '../core/words.js';
+import { memoOf, type RunInput } from './messages.js';
+import { perform } from './perform.js';
+import { Turns } from './queues/turns.js';
+
+const READING: Activity = { state: 'working', summary: 'reading the pull request', needs: [] };
+const OLDEST_REUSED_READ = 30_000;
+
+/** The state of one workflow execution: the ledger, the last read, and what it shows to people. */
+export class Run {
+  readonly ref: PullRef;
+  readonly settings: Settings;
+  readonly ledger: Ledger;
+  snapshot: Snapshot | null = null;
+  /** The action under way, or the last one until the next read. */
+  step: Act | null = null;
+  isWatched = false;
+  readonly turns: Turns;
+  isCancelled = false;
+  private digest: string | null = null;
+  private activity: Activity;
+  private isAwake = false;
+  private memo = '';
+
+  constructor({ ref, settings, carried, coordinator }: RunInput) {
+    this.ref = ref;
+    this.settings = settings;
+    this.ledger = carried?.ledger ?? emptyLedger();
+    this.activity = carried?.activity ?? READING;
+    this.turns = new Turns(this, coordinator);
+    this.publish();
+  }
+
+  carryOver(): RunInput {
+    const { ref, settings, ledger, activity, turns } = this;
+    return { ref, settings, coordinator: turns.coordinator, carried: { ledger, activity } };
+  }
+
+  moment(): Moment {
+    return { ledger: this.ledger, settings: this.settings, now: Date.now() };
+  }
+
+  async observe(): Promise<Snapshot> {
+    this.isAwake = false;
+    this.step = null;
+    const known = this.digest;
+    const { digest, readAt, snapshot, isWatched } = await perform(
+      this,
+      'observe',
+      { known },
+      'Reading the pull request',
+    );
+    this.isWatched = isWatched;
+    this.digest = digest;
+    this.snapshot = { ...((snapshot ?? this.snapshot) as Snapshot), readAt };
+    return this.snapshot;
+  }
+
+  /** The last read, if only local steps have followed it and nobody has asked for another. */
+  recentSnapshot(): Snapshot | null {
+    const { snapshot, step, isAwake } = this;
+    const isRecent = snapshot !== null && Date.now() - snapshot.readAt < OLDEST_REUSED_READ;
+    return isRecent && step !== null && isLocal(step) && !isAwake ? snapshot : null;
+  }
+
+  start(step: Act): void {
+    this.step = step;
+    this.show({ state: 'working', summary: step.summary, needs: [] });
+  }
+
+  async sleep({ state, summary, needs }: Wait, ms: number): Promise<void> {
+    this.step = null;
+    // Someone has spoken since the read, so what it showed may be out of date already.
+    if (!this.isAwake) {
+      this.show({ state, summary, needs });
+      await condition(() => this.isAwake, Math.max(1, ms), { summary: shorten(this.headline(), 120) });
+    }
+    this.isAwake = false;
+  }
+
+  /** A held run reads nothing and costs nothing. */
+  async whileHeld(): Promise<void> {
+    if (this.ledger.hold === null) return;
+    this.step = null;
+    this.publish();
+    await condition(() => this.ledger.hold === null);
+  }
+
+  /** Whoever asks next must not hear that a person is still needed before the loop has looked again. */
+  wake(): void {
+    this.isAwake = true;
+    if (this.activity.needs.length > 0) this.activity = READING;
+    this.publish();
+  }
+
+  show(activity: Activity): void {
+    this.activity = activity;
+    this.publish();
+  }
+
+  status(): RunStatus {
+    return statusOf(this.ledger, this.snapshot, this.settings, this.activity);
+  }
+
+  headline(): string {
+    return this.status().headline;
+  }
+
+  private publish(): void {
+    const status = this.status();
+    setCurrentDetails(dashboard(status));
+    const memo = memoOf(status);
+    if (JSON.stringify(memo) === this.memo) return;
+    this.memo = JSON.stringify(memo);
+    upsertMemo({ togreen: memo });
+    this.turns.tell(status);
+  }
+}

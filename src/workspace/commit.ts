@@ -1,0 +1,37 @@
+import { TogreenError } from '../core/errors.js';
+import { oneLine } from '../core/words.js';
+import type { Git } from './git.js';
+
+export interface Author {
+  name: string;
+  email: string;
+  signs: boolean;
+}
+
+export interface NewCommit {
+  tree: string;
+  parents: string[];
+  message: string;
+}
+
+export async function commit(
+  git: Git,
+  author: Author,
+  { tree, parents, message }: NewCommit,
+): Promise<string> {
+  const identity = ['-c', `user.name=${author.name}`, '-c', `user.email=${author.email}`];
+  const args = [
+    'commit-tree',
+    ...(author.signs ? ['-S'] : []),
+    ...parents.flatMap((sha) => ['-p', sha]),
+    tree,
+  ];
+  const { exitCode, stdout, stderr } = await git.attempt([...identity, ...args], { input: message });
+  if (exitCode === 0) return stdout.toString().trim();
+  throw new TogreenError(
+    author.signs
+      ? `Commits must be signed, and git cannot sign here: ${oneLine(stderr, 300)} ` +
+          'Set up `user.signingkey` in your global git config so that it needs no prompt, then run `togreen resume`.'
+      : `git could not commit: ${oneLine(stderr, 300)}`,
+  );
+}

@@ -1,0 +1,58 @@
+import { posix } from 'node:path';
+import { isCiPath, isProsePath, isTestPath, stemOf } from '../core/triage/paths.js';
+import type { Clone } from './clone.js';
+
+export interface Request {
+  /** The files that the findings are about, or that their assessment names. */
+  paths: string[];
+  /** What the findings, their assessment and a person's guidance say. */
+  text: string;
+}
+
+export interface Scope {
+  asked: string[];
+  /** Code that uses a flagged file or is used by it. A fix may need it, but only with approval. */
+  connected: string[];
+  stray: string[];
+}
+
+/** Sorts the files that an agent changed by whether a finding asked for that. */
+export async function scopeOf(
+  clone: Clone,
+  trees: { from: string; to: string },
+  files: string[],
+  request: Request,
+): Promise<Scope> {
+  // A finding with no place can be about any file.
+  if (request.paths.length === 0) return { asked: [], connected: files, stray: [] };
+  const read = async (path: string): Promise<string> =>
+    ((await clone.readAt(trees.to, path)) ?? (await clone.readAt(trees.from, path)) ?? '').toString();
+  const isNamed = (file: string): boolean =>
+    request.paths.includes(file) || names(request.text, posix.basename(file));
+
+  const scope: Scope = { asked: files.filter(isNamed), connected: [], stray: [] };
+  for (const file of files.filter((other) => !isNamed(other))) {
+    const flagged = await Promise.all(request.paths.map(read));
+    const text = await read(file);
+    const isLinked =
+      request.paths.some((path) => names(text, moduleOf(path)) || names(file, moduleOf(path))) ||
+      flagged.some((source) => names(source, moduleOf(file)));
+    const isCode = !isProsePath(file) && !isCiPath(file);
+    const isNewTest = isTestPath(file) && (await clone.readAt(trees.from, file)) === null;
+    if (isTestPath(file) && (isLinked || isNewTest)) scope.asked.push(file);
+    else scope[isCode && isLinked ? 'connected' : 'stray'].push(file);
+  }
+  return scope;
+}
+
+function moduleOf(path: string): string {
+  const stem = stemOf(path);
+  return /^(index|mod|__init__)$/.test(stem) && path.includes('/')
+    ? posix.basename(posix.dirname(path))
+    : stem;
+}
+
+function names(text: string, word: string): boolean {
+  const escaped = word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+  return word !== '' && new RegExp(`(?<![\\p{L}\\p{N}])${escaped}(?![\\p{L}\\p{N}])`, 'u').test(text);
+}

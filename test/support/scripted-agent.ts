@@ -1,0 +1,75 @@
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+
+const RELAY = `
+const [, url] = process.argv;
+const body = JSON.stringify({ cwd: process.cwd(), env: process.env, task: JSON.parse(require('fs').readFileSync(0, 'utf8')) });
+require('http').request(url, { method: 'POST' }, (answer) => {
+  process.exitCode = answer.statusCode === 200 ? 0 : 1;
+  answer.pipe(process.stdout);
+}).end(body);`;
+
+/** Every finding is valid, and is fixed by turning BUG into OK on its line. */
+const DEFAULTS = {
+  assess: ({ findings }) => ({
+    findings: findings.map(({ id }) => ({
+      id,
+      classification: 'valid_fix_required',
+      reason: 'It is as the review says.',
+    })),
+  }),
+  fix: ({ findings }, tree) => ({
+    findings: findings.map(({ id, path, line }) => {
+      const lines = tree.read(path).split('\n');
+      tree.write(path, lines.with(line - 1, lines[line - 1].replace('BUG', 'OK')).join('\n'));
+      return { id, outcome: 'fixed', summary: `Mend line ${line}` };
+    }),
+  }),
+};
+
+/**
+ * A custom agent that is a real process, and whose answers come from callbacks in the test.
+ * A callback gets the task and the worktree. It returns the answer, a string to print as it is, or throws to crash.
+ */
+export async function startScriptedAgent() {
+  const scripts = new Map();
+  const calls = [];
+  const server = createServer(async (request, response) => {
+    const { cwd, env, task } = JSON.parse(await text(request));
+    const repo = [...scripts.keys()].find((name) => cwd.includes(`/${name}/`));
+    const tree = {
+      cwd,
+      env,
+      read: (path) => readFileSync(join(cwd, path), 'utf8'),
+      write(path, content) {
+        mkdirSync(dirname(join(cwd, path)), { recursive: true });
+        writeFileSync(join(cwd, path), content);
+      },
+    };
+    calls.push({ ...task, cwd });
+    try {
+      const script = { ...DEFAULTS, ...scripts.get(repo) }[task.task];
+      const answer = script ? await script(task, tree) : { unsupported: true };
+      response.end(typeof answer === 'string' ? answer : JSON.stringify(answer));
+    } catch (error) {
+      response.writeHead(500).end(String(error));
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    command: [process.execPath, '-e', RELAY, `http://127.0.0.1:${server.address().port}`],
+    defaults: DEFAULTS,
+    /** Callbacks by task name, for one repository. */
+    script: (repo, callbacks) => scripts.set(repo.name, callbacks),
+    callsFor: (repo, task) =>
+      calls.filter((call) => call.cwd.includes(`/${repo.name}/`) && (!task || call.task === task)),
+    async close() {
+      server.closeAllConnections();
+      await once(server.close(), 'close');
+    },
+  };
+}
