@@ -38,6 +38,11 @@ interface Tasks {
     given: { diff: string; commits: { sha: string; message: string }[] };
     answer: { summary: string };
   };
+  review: {
+    /** `issue` is the linked issue's text; `checklist` comes from the default branch. */
+    given: { diff: string; description: string; issue: string | null; checklist: string | null };
+    answer: { issues: { path: string | null; line: number | null; problem: string; fix: string }[] };
+  };
 }
 
 export type TaskName = keyof Tasks;
@@ -85,5 +90,5 @@ export interface Agent {
 
 /** The other tasks only read. */
 export function editsFiles({ task }: Task): boolean {
-  return task !== 'assess' && task !== 'sweep';
+  return task === 'fix' || task === 'fix_ci' || task === 'resolve_conflicts';
 }

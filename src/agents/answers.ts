@@ -11,12 +11,20 @@ const text = z
   .trim()
   .min(1)
   .transform((value) => (value.length > LONGEST_TEXT ? `${value.slice(0, LONGEST_TEXT)}…` : value));
-const list = z.array(text).transform((items) => items.slice(0, LONGEST_LIST));
+const list = listOf(text);
 const id = z.string();
 
 /** A null, empty or malformed optional field is no reason to pay for another attempt. */
 function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
   return schema.optional().catch(undefined);
+}
+
+function orNull<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
+  return lenient(schema).transform((value) => value ?? null);
+}
+
+function listOf<Item>(item: z.ZodType<Item>, longest = LONGEST_LIST): z.ZodType<Item[]> {
+  return z.array(item).transform((items) => items.slice(0, longest));
 }
 
 const assessment = z.object({
@@ -32,6 +40,7 @@ const assessment = z.object({
 });
 const fix = z.object({ id, outcome: z.enum(['fixed', 'partial', 'failed']), summary: text });
 const summary = z.object({ summary: text });
+const issue = z.object({ path: orNull(text), line: orNull(z.int().min(1)), problem: text, fix: text });
 
 const ANSWERS: { [Name in TaskName]: z.ZodType<Answer<Name>> } = {
   assess: z.object({ findings: z.array(assessment) }),
@@ -39,6 +48,7 @@ const ANSWERS: { [Name in TaskName]: z.ZodType<Answer<Name>> } = {
   fix_ci: summary,
   resolve_conflicts: summary,
   sweep: summary,
+  review: z.object({ issues: listOf(issue) }),
 };
 
 /** The answer's JSON Schema in the strict form that model APIs want: optional fields are required, but nullable. */

@@ -41,6 +41,15 @@ test('tolerates log lines before the answer, and malformed optional fields', asy
   expect(result).toEqual({ kind: 'answered', answer: VALID, costUsd: 0 });
 });
 
+test('a review needs a problem and a fix for each issue, but no place', async () => {
+  const task: Task = { task: 'review', diff: '', description: '', issue: null, checklist: null };
+  const issue = { problem: 'It has no test.', fix: 'Add one.' };
+  expect((await run(print({ issues: [{ ...issue, line: 'top' }] }), task)).result).toMatchObject({
+    answer: { issues: [{ ...issue, path: null, line: null }] },
+  });
+  expect((await run(print({ summary: 'Looks good.' }), task)).result.kind).toBe('failed');
+});
+
 test('may not know a task', async () => {
   const { result } = await run(print({ unsupported: true }), { task: 'sweep', diff: '', commits: [] });
   expect(result).toEqual({ kind: 'unsupported', costUsd: 0 });

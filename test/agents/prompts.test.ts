@@ -31,6 +31,7 @@ test.each<Task>([
   { task: 'fix_ci', checks: [{ name: text, log: text }], ...extras },
   { task: 'resolve_conflicts', base: text, files: [text], ...extras },
   { task: 'sweep', diff: text, commits: [{ sha: 'abc', message: text }] },
+  { task: 'review', diff: text, description: text, issue: text, checklist: text },
 ])("keeps all of others' text inside a fence in $task", async (task) => {
   const pull = { title: text, description: text };
   const prompt = await writePrompt(task, { worktree, pull, conventions: text }, NOTHING_ASIDE);
@@ -47,6 +48,12 @@ test('keeps both ends of a long log', async () => {
   });
   expect(prompt.length).toBeLessThan(40_000);
   expect(prompt).toMatch(/unit\n.*characters left out.*THE END/s);
+});
+
+test('names the files in the part of a diff that is left out', async () => {
+  const diff = ['x'.repeat(1e5), 'diff --git a/middle.js b/middle.js', 'x'.repeat(1e5)].join('\n');
+  const prompt = await promptFor({ task: 'review', diff, description: '', issue: null, checklist: null });
+  expect(prompt).toMatch(/characters left out.*b\/middle\.js/s);
 });
 
 test('quotes no file from beyond the worktree', async () => {

@@ -20,11 +20,12 @@ export async function writePrompt(
   const fence = new Fence();
   const guidance = 'guidance' in task ? task.guidance : undefined;
   const failure = 'previousFailure' in task ? task.previousFailure : undefined;
+  const description = task.task === 'review' ? task.description : pull.description;
   return paragraphs([
     groundRules(fence.tag),
     aside.paths.length > 0 ? noteOn(aside) : null,
     '# What the pull request is for',
-    fence.around('title and description', `${pull.title}\n\n${pull.description}`),
+    fence.around('title and description', `${pull.title}\n\n${description}`),
     conventions &&
       paragraphs(["# The repository's conventions", fence.around('conventions', conventions, LONG)]),
     ...(await materialFor(task, worktree, fence)),
@@ -80,10 +81,29 @@ async function materialFor(task: Task, worktree: string, fence: Fence): Promise<
     case 'sweep':
       return [
         '# The changes',
-        fence.around('diff', task.diff, LONGEST_DIFF),
+        quoteDiff(task.diff, fence),
         fence.around('fix commits', task.commits.map(({ sha, message }) => `${sha} ${message}`).join('\n\n')),
       ];
+    case 'review':
+      return [
+        task.issue && paragraphs(['# The linked issue', fence.around('issue', task.issue, LONG)]),
+        task.checklist &&
+          paragraphs(["# The repository's checklist", fence.around('checklist', task.checklist, LONG)]),
+        '# The changes',
+        quoteDiff(task.diff, fence),
+      ];
   }
+}
+
+/** A diff that loses its middle must not hide which files are in it. */
+function quoteDiff(diff: string, fence: Fence): string {
+  const quoted = fence.around('diff', diff, LONGEST_DIFF);
+  if (diff.length <= LONGEST_DIFF) return quoted;
+  return paragraphs([
+    quoted,
+    'The middle of the diff is left out. Of the files that it changes, read those that you have not seen:',
+    fence.around('changed files', diff.match(/^diff --git .*/gm)?.join('\n') ?? '', LONG),
+  ]);
 }
 
 async function describeFinding(finding: TaskFinding, worktree: string, fence: Fence): Promise<string> {
