@@ -1,0 +1,53 @@
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { messageOf, PassingError, TogreenError } from '../core/errors.js';
+import { redact } from '../core/redact.js';
+import type { Reporting } from './reporting.js';
+import type { Receiver } from './webhooks/receiver.js';
+
+export interface Parts {
+  receiver: Receiver;
+  isHealthy: () => Promise<boolean>;
+  reporting: Reporting;
+}
+
+const REFUSALS: Record<number, string> = {
+  400: 'malformed',
+  401: 'bad_signature',
+  403: 'off',
+  413: 'too_large',
+  503: 'busy',
+};
+
+export function createApp({ receiver, isHealthy, reporting }: Parts): Hono {
+  const { registry, webhooks } = reporting.metrics;
+  return new Hono()
+    .post('/webhooks/github', async (context) => {
+      const outcome = await receiver.receive(context.req.raw).catch((error: unknown) => {
+        webhooks.inc({ outcome: REFUSALS[statusOf(error)] ?? 'failed' });
+        throw error;
+      });
+      webhooks.inc({ outcome });
+      return context.json({ outcome }, outcome === 'accepted' ? 202 : 200);
+    })
+    .get('/healthz', async (context) => {
+      if (await isHealthy()) return context.json({ ok: true });
+      return context.json({ ok: false, error: 'Temporal does not answer.' }, 503);
+    })
+    .get('/metrics', async (context) =>
+      context.body(await registry.metrics(), 200, { 'content-type': registry.contentType }),
+    )
+    .notFound((context) => context.json({ error: 'There is no such route.' }, 404))
+    .onError((error, context) => {
+      const status = statusOf(error);
+      if (status === 500) reporting.complain(error);
+      return context.json({ error: redact(messageOf(error)) }, status);
+    });
+}
+
+function statusOf(error: unknown): ContentfulStatusCode {
+  if (error instanceof HTTPException) return error.status;
+  if (error instanceof TogreenError) return 422;
+  return error instanceof PassingError ? 503 : 500;
+}

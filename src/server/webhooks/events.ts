@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { RepoRef } from '../../core/pull-ref.js';
+
+/** An event is only a hint at which runs should read GitHub again. Nothing in it is taken for a fact. */
+export interface Hint {
+  /** The pull requests that it names. */
+  numbers: number[];
+  /** The commit that it is about, where it names no pull request. */
+  sha?: string;
+  /** The branch that has moved. */
+  branch?: string;
+  labelled?: { label: string; by: string };
+}
+
+const number = z.int().positive();
+const sha = z.string().max(64);
+const name = z.string().max(255);
+
+const aboutPull = z.object({ pull_request: z.object({ number }) });
+const ofPull = aboutPull.transform(({ pull_request }): Hint => ({ numbers: [pull_request.number] }));
+
+const ofLabel = aboutPull
+  .extend({ action: z.literal('labeled'), label: z.object({ name }), sender: z.object({ login: name }) })
+  .transform(({ pull_request, label, sender }): Hint => ({
+    numbers: [pull_request.number],
+    labelled: { label: label.name, by: sender.login },
+  }));
+
+// The list is empty for a fork's branch.
+const check = z
+  .object({ head_sha: sha, pull_requests: z.array(z.object({ number })).nullish() })
+  .transform(({ head_sha, pull_requests }): Hint => {
+    const numbers = (pull_requests ?? []).map((pull) => pull.number);
+    return numbers.length > 0 ? { numbers } : { numbers, sha: head_sha };
+  });
+
+const BRANCH_PREFIX = 'refs/heads/';
+
+/** By the name in `X-GitHub-Event`. */
+export const EVENTS: ReadonlyMap<string, z.ZodType<Hint>> = new Map(
+  Object.entries<z.ZodType<Hint>>({
+    pull_request: ofLabel.or(ofPull),
+    pull_request_review: ofPull,
+    pull_request_review_comment: ofPull,
+    pull_request_review_thread: ofPull,
+    issue_comment: z
+      .object({ issue: z.object({ number, pull_request: z.unknown().optional() }) })
+      .transform(({ issue }) => ({ numbers: issue.pull_request ? [issue.number] : [] })),
+    check_run: z.object({ check_run: check }).transform((event) => event.check_run),
+    check_suite: z.object({ check_suite: check }).transform((event) => event.check_suite),
+    workflow_run: z.object({ workflow_run: check }).transform((event) => event.workflow_run),
+    status: z.object({ sha }).transform((event) => ({ numbers: [], sha: event.sha })),
+    push: z.object({ ref: z.string().max(1000) }).transform(({ ref }) => ({
+      numbers: [],
+      ...(ref.startsWith(BRANCH_PREFIX) && { branch: ref.slice(BRANCH_PREFIX.length) }),
+    })),
+  }),
+);
+
+/** The name becomes part of a query to Temporal, so it holds no quote. */
+export const source = z.object({
+  repository: z.object({
+    full_name: z.string().regex(/^[\w-]{1,100}\/[\w.-]{1,100}$/),
+    html_url: z.url().optional(),
+  }),
+});
+
+export function repoOf({ repository }: z.infer<typeof source>, ownHost: string): RepoRef {
+  const [owner = '', repo = ''] = repository.full_name.toLowerCase().split('/');
+  return { host: repository.html_url ? new URL(repository.html_url).host : ownHost, owner, repo };
+}

@@ -1,0 +1,99 @@
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import { HTTPException } from 'hono/http-exception';
+import type { z } from 'zod';
+import { isLoopback } from '../../config/github.js';
+import type { RepoRef } from '../../core/pull-ref.js';
+import { BoundedCache } from '../../github/bounded-cache.js';
+import { BodyReader, parseJson } from '../body.js';
+import { EVENTS, type Hint, repoOf, source } from './events.js';
+import type { Finder } from './finder.js';
+import type { Labels } from './labels.js';
+import type { Nudger } from './nudger.js';
+
+/** GitHub sends nothing larger. */
+const MOST_MEGABYTES = 25;
+const REMEMBERED_DELIVERIES = 50_000;
+const LONGEST_DELIVERY_ID = 100;
+
+export type Receipt = 'accepted' | 'duplicate' | 'unknown_event' | 'other_host';
+
+export interface Handlers {
+  nudger: Pick<Nudger, 'now'>;
+  finder: Pick<Finder, 'commit' | 'branch'>;
+  labels: Pick<Labels, 'added' | 'isFull'>;
+}
+
+/** Verifies a delivery and hands it on. It waits for neither Temporal nor GitHub. */
+export class Receiver {
+  readonly #bodies = new BodyReader(MOST_MEGABYTES);
+  readonly #handled = new BoundedCache<boolean>(REMEMBERED_DELIVERIES);
+
+  constructor(
+    private readonly host: string,
+    private readonly secret: string | undefined,
+    private readonly handlers: Handlers,
+  ) {}
+
+  async receive(request: Request): Promise<Receipt> {
+    const text = (await this.#verifiedBody(request)).toString();
+    // A repository's webhook sends a form unless it is told otherwise.
+    const payload = parseJson(
+      text.startsWith('payload=') ? (new URLSearchParams(text).get('payload') ?? '') : text,
+    );
+    const event = EVENTS.get(request.headers.get('x-github-event') ?? '');
+    if (!event) return 'unknown_event';
+    const repo = repoOf(parse(source, payload), this.host);
+    if (!this.#serves(repo.host)) return 'other_host';
+
+    const id = request.headers.get('x-github-delivery')?.slice(0, LONGEST_DELIVERY_ID) ?? '';
+    if (id !== '' && this.#handled.get(id)) return 'duplicate';
+    this.#handOn(id, { ...repo, host: this.host }, parse(event, payload));
+    return 'accepted';
+  }
+
+  #handOn(id: string, repo: RepoRef, { numbers, sha, branch, labelled }: Hint): void {
+    const { nudger, finder, labels } = this.handlers;
+    if (labelled && labels.isFull) {
+      throw new HTTPException(503, { message: 'Too many labels wait to be looked at. Send it again.' });
+    }
+    this.#handled.set(id, true);
+    for (const ref of numbers.map((number) => ({ ...repo, number }))) {
+      nudger.now(ref);
+      // Redelivering is how an operator tries a label again.
+      if (labelled) void labels.added(ref, labelled).then((isDone) => this.#handled.set(id, isDone));
+    }
+    if (sha) finder.commit(repo, sha);
+    if (branch) finder.branch(repo, branch);
+  }
+
+  async #verifiedBody(request: Request): Promise<Buffer> {
+    if (this.secret === undefined) {
+      throw new HTTPException(403, {
+        message: 'Webhooks are off. Set TOGREEN_WEBHOOK_SECRET on the server.',
+      });
+    }
+    const claimed = /^sha256=([0-9a-f]{64})$/i.exec(request.headers.get('x-hub-signature-256') ?? '')?.[1];
+    if (claimed !== undefined) {
+      const body = await this.#bodies.read(request);
+      const actual = createHmac('sha256', this.secret).update(body).digest();
+      if (timingSafeEqual(actual, Buffer.from(claimed, 'hex'))) return body;
+    }
+    throw new HTTPException(401, {
+      message: "The signature is missing or wrong. Give the webhook the server's TOGREEN_WEBHOOK_SECRET.",
+    });
+  }
+
+  /** A stand-in on loopback also plays github.com. */
+  #serves(named: string): boolean {
+    return named === this.host || (isLoopback(this.host) && (isLoopback(named) || named === 'github.com'));
+  }
+}
+
+function parse<T>(schema: z.ZodType<T>, payload: unknown): T {
+  const { success, data, error } = schema.safeParse(payload);
+  if (success) return data;
+  const field = error.issues[0]?.path.join('.');
+  throw new HTTPException(400, {
+    message: `The payload does not fit its event${field ? ` at ${field}` : ''}.`,
+  });
+}
