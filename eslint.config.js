@@ -28,6 +28,7 @@ const layers = {
   service: ['core', 'config'],
   client: [
     'core',
+    'activities',
     'agents',
     'config',
     'containment',

@@ -12,7 +12,7 @@ import type { Workshop } from './workshop.js';
 const CONVENTION_FILES = ['AGENTS.md', 'CLAUDE.md', '.github/copilot-instructions.md', 'CONTRIBUTING.md'];
 const MOST_CONVENTIONS = 20_000;
 
-const CANNOT: Record<TaskName, string> = {
+const CANNOT: Partial<Record<TaskName, string>> = {
   assess: 'assess findings',
   fix: 'fix findings',
   fix_ci: 'fix CI',
@@ -49,7 +49,11 @@ export async function callAgent<Name extends TaskName>(
     case 'answered':
       return { kind: 'done', costUsd, answer: result.answer };
     case 'unsupported':
-      return { kind: 'refused', costUsd, reason: `The agent (${agent.name}) cannot ${CANNOT[task.task]}.` };
+      return {
+        kind: 'refused',
+        costUsd,
+        reason: `The agent (${agent.name}) cannot ${CANNOT[task.task] ?? task.task}.`,
+      };
     default:
       return { ...result, reason: agentText(context, `The agent failed: ${result.reason}`) };
   }

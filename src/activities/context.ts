@@ -6,6 +6,7 @@ import type { PullContext } from '../github/client.js';
 import { recentBotActors } from '../github/repository.js';
 import type { Access } from '../inspect/access.js';
 import { interpret, readPull } from '../inspect/read.js';
+import { readSecondIdentity } from '../inspect/second-identity.js';
 import type { Memory } from './memory.js';
 
 /** What one activity works with. */
@@ -14,6 +15,8 @@ export interface Context extends Job {
   pull: PullContext;
   memory: Memory;
   signal: AbortSignal;
+  /** By default the pull request's number. */
+  worktreeName?: string;
 }
 
 export function repoKey({ ref }: Context): string {
@@ -22,8 +25,12 @@ export function repoKey({ ref }: Context): string {
 
 export async function readAfresh(context: Context): Promise<Reading> {
   const { access, pull, settings, memory, ref } = context;
-  const [facts, recent] = await Promise.all([readPull(access, pull), recentActors(context)]);
-  const reading = interpret(facts, settings, recent);
+  const [facts, recent, second] = await Promise.all([
+    readPull(access, pull),
+    recentActors(context),
+    memory.secondIdentity.obtain('', () => readSecondIdentity(access, pull)),
+  ]);
+  const reading = interpret({ ...facts, secondIdentity: second ?? undefined }, settings, recent);
   memory.readings.set(workflowIdOf(ref), reading);
   return reading;
 }

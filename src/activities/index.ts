@@ -1,16 +1,21 @@
 import type { Env } from '../config/env.js';
 import { OWN_STATUS } from '../core/ci/reading.js';
+import { diffComment } from '../core/inbox/diff-comment.js';
 import type { ActionName, Given, Result } from '../core/run/actions.js';
 import { deleteBranch, updateBranch } from '../github/branches.js';
+import { changeLabels } from '../github/labels.js';
 import { mergePull } from '../github/merge.js';
 import { rerunWorkflow } from '../github/rerun.js';
 import { setStatus } from '../github/statuses.js';
 import { openAccess } from '../inspect/access.js';
+import { unpackPatch } from '../workspace/packed-patch.js';
 import { assess } from './assess.js';
 import type { Context } from './context.js';
 import { diagnose } from './diagnose.js';
 import { fix } from './fix/index.js';
+import { review } from './gate.js';
 import { Harness } from './harness.js';
+import { notify } from './notify.js';
 import { observe } from './observe.js';
 import { audit, push } from './push.js';
 import { queueActivities } from './queues/index.js';
@@ -36,6 +41,13 @@ export const ACTIONS: Actions = {
   askPeople,
   comment,
   sweep,
+  review,
+  notify,
+  showDiff: (context, given) => comment(context, diffComment(given, unpackPatch(given.patch).toString())),
+  async label({ pull }, change) {
+    await changeLabels(pull, change);
+    return null;
+  },
   rerun: ({ pull }, run) => rerunWorkflow(pull, run),
   merge: ({ pull }, merge) => mergePull(pull, merge),
   deleteBranch: ({ pull }, { branch, base, tip }) => deleteBranch(pull, { branch, base, expectedTip: tip }),

@@ -35,6 +35,7 @@ class Recent<Value> {
 export class Memory {
   readonly readings = new Recent<Reading>(20);
   readonly actors = new Recent<Actor[]>(1000);
+  readonly secondIdentity = new Recent<Actor | null>(1);
   readonly outlooks = new Recent<CiReading['outlook']>(1000);
   readonly cloneUrls = new Recent<string>(1000);
   readonly conventions = new Recent<string>(100);

@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import { TogreenError } from '../core/errors.js';
 import type { Given, Result } from '../core/run/actions.js';
-import type { CiReading } from '../core/snapshot.js';
-import { ciChecks, type Reading, takeSnapshot } from '../core/take-snapshot.js';
-import { readOutlook } from '../inspect/outlook.js';
-import { type Context, readAfresh, repoKey } from './context.js';
+import { takeSnapshot } from '../core/take-snapshot.js';
+import { type Context, readAfresh } from './context.js';
+import { outlookOf } from './outlook.js';
 import { enlist } from './watcher/index.js';
 
 /** Temporal refuses a payload of 2 MB, and the ledger holds about as much again. */
@@ -24,12 +23,4 @@ export async function observe(context: Context, { known }: Given<'observe'>): Pr
   const digest = createHash('sha256').update(json).digest('base64url').slice(0, 16);
   const isWatched = await enlist(context, reading.facts);
   return { digest, isWatched, readAt: snapshot.readAt, snapshot: digest === known ? null : snapshot };
-}
-
-async function outlookOf(context: Context, reading: Reading): Promise<CiReading['outlook']> {
-  const { head, state } = reading.facts.pull;
-  if (state !== 'open' || ciChecks(reading).some((check) => check.state !== 'missing')) return 'unknown';
-  return context.memory.outlooks.obtain(`${repoKey(context)} ${head}`, () =>
-    readOutlook(context.pull, reading),
-  );
 }

@@ -12,7 +12,7 @@ import { findingOf } from './agent-call.js';
 import { type Context, readAfresh } from './context.js';
 
 /** GitHub has no idempotency keys, so an earlier copy is known by the key in its marker. */
-function hasKey(key: string): (body: string) => boolean {
+export function hasKey(key: string): (body: string) => boolean {
   return (body) => markerIn(body)?.key === key;
 }
 

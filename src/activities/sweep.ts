@@ -27,14 +27,8 @@ async function agentsView(
   const { pull, commits } = (await recentReading(context, head)).facts;
   if (pull.baseTip === null) return { view: '', costUsd: 0 };
   const workshop = await Workshop.open(context);
-  for (const sha of [head, pull.baseTip]) await workshop.clone.fetch(sha);
+  const diff = await workshop.wholeChange(pull.baseTip, head);
   await workshop.checkOut(head, head);
-  const diff = await workshop.clone.git.text([
-    'diff',
-    '--no-ext-diff',
-    '--no-color',
-    `${pull.baseTip}...${head}`,
-  ]);
   const result = await callAgent<'sweep'>(context, workshop, given, {
     task: 'sweep',
     diff: shorten(diff, MOST_DIFF),

@@ -33,7 +33,7 @@ export class Workshop {
     readonly clone: Clone,
   ) {
     const { configDir, dataDir, cacheDir, logDir } = homeOf(context.access.env);
-    const name = String(context.ref.number);
+    const name = context.worktreeName ?? String(context.ref.number);
     this.worktree = new Worktree(clone.git, join(folderOf(cacheDir, 'worktrees', context.ref), name), name);
     this.hidden = [configDir, dataDir, cacheDir, logDir];
   }
@@ -45,6 +45,18 @@ export class Workshop {
       async () => (await readRepository(pull)).cloneUrl,
     );
     return new Workshop(context, await openClone(access, pull, url));
+  }
+
+  /** What the pull request changes, as GitHub shows it. */
+  async wholeChange(baseTip: string, head: string): Promise<string> {
+    for (const sha of [head, baseTip]) await this.clone.fetch(sha);
+    return this.clone.git.text([
+      'diff',
+      '--no-ext-diff',
+      '--no-textconv',
+      '--no-color',
+      `${baseTip}...${head}`,
+    ]);
   }
 
   /** Checks out a tree that derives from the head. Returns the commit that stands for it. */

@@ -24,6 +24,7 @@ export function addRunFlags(command: Command): Command {
   return addReadingFlags(command)
     .option('--max-rounds <n>', 'the most rounds that may push a fix')
     .option('--merge <method>', 'off, squash, merge or rebase')
+    .option('--gate', 'have an independent agent review each head before it counts as green')
     .option('--poll <duration>', 'how often to read GitHub while waiting, such as 30s')
     .option('--agent <name>', 'auto, claude, codex, copilot, gemini or suggestions')
     .option('--min-severity <level>', 'nit, low, medium or high; milder findings are declined')
@@ -40,6 +41,7 @@ const SETTINGS = [
   'triage',
   'maxRounds',
   'merge',
+  'gate',
   'agent',
   'minSeverity',
   'threads',

@@ -9,6 +9,7 @@ import { checkOf, type CheckResult } from '../inspect/check.js';
 import { requireDrivable } from '../inspect/preflight.js';
 import { interpret, readPull } from '../inspect/read.js';
 import type { Recording } from '../inspect/recording.js';
+import { readSecondIdentity } from '../inspect/second-identity.js';
 import type { TriageResult } from '../inspect/triage.js';
 import { whyOf, type WhyResult } from '../inspect/why.js';
 import type { Surroundings, WithSettings } from './options.js';
@@ -72,10 +73,16 @@ export class Reader {
     const pull = { github: access.github, ref };
     const { readSettings } = await import('../inspect/settings.js');
     const settings = await readSettings(access, pull, options.settings ?? {});
-    const [facts, recent] = await Promise.all([
+    const [facts, recent, second] = await Promise.all([
       readPull(access, pull),
       settings.reviewers === 'auto' ? recentBotActors(pull) : [],
+      readSecondIdentity(access, pull),
     ]);
-    return { access, pull, reading: interpret(facts, settings, recent), settings };
+    return {
+      access,
+      pull,
+      reading: interpret({ ...facts, secondIdentity: second ?? undefined }, settings, recent),
+      settings,
+    };
   }
 }

@@ -13,6 +13,7 @@ import type { Started } from './drive.js';
 import { follow, FOLLOW_PATIENCE_MS } from './follow.js';
 import type { PullName, Surroundings, WithSettings } from './options.js';
 import type { Published, PublishOptions } from './publish.js';
+import type { Reviewed, ReviewOptions } from './review.js';
 import type { ListedRun } from './runs.js';
 import { Session } from './session.js';
 import type { Landing, StackOptions } from './stack.js';
@@ -57,6 +58,11 @@ export class Togreen {
       (runs) => runs.status(ref, FOLLOW_PATIENCE_MS),
       ({ state }) => FINISHED.includes(state),
     );
+  }
+
+  /** Runs the review gate on the head, and posts its verdict and label. */
+  async review(pull?: PullName, options: ReviewOptions = {}): Promise<Reviewed> {
+    return (await import('./review.js')).review(this.#session, pull, options);
   }
 
   /** Pushes the current branch and opens or updates its pull request. */

@@ -28,9 +28,10 @@ const reviewers = byForm<Settings['reviewers']>((input) => {
 });
 
 const COMMAND_FORM = 'Write the program and its arguments as a list, such as [node, agent.js].';
+const command = z.array(z.string(COMMAND_FORM), COMMAND_FORM).min(1, COMMAND_FORM);
 const agent = byForm<AgentChoice>((input) =>
   isMapping(input)
-    ? mapping({ command: z.array(z.string(COMMAND_FORM), COMMAND_FORM).min(1, COMMAND_FORM) })
+    ? mapping({ command })
     : oneOf(['auto', 'claude', 'codex', 'copilot', 'gemini', 'suggestions']),
 );
 
@@ -76,6 +77,7 @@ const operatorOnly = {
   sandbox: oneOf(['auto', 'required', 'off']),
   passEnv: namesOf(text('Write the name of a variable, such as NPM_TOKEN.', /^[A-Za-z_]\w*$/)),
   allowAuthors: namesOf(text('Write a GitHub login without "@", or "*".', /^(\*|[\w-]+(\[bot\])?)$/)),
+  notify: mapping(optional({ webhook: text('Write an http(s) URL.', /^https?:\/\/\S+$/), command })),
   temporalBinary: text('Write the path of the temporal program.'),
 };
 

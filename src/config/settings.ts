@@ -56,6 +56,10 @@ export async function configuredTemporalBinary(env: Env): Promise<string | null>
   return temporalBinary ? resolve(homeOf(env).configDir, expandTilde(temporalBinary, env)) : null;
 }
 
+export async function configuredNotifications(env: Env): Promise<NonNullable<Layer['notify']>> {
+  return readLayer(await readOperatorConfig(env), operatorSchema).notify ?? {};
+}
+
 function overlay(settings: Settings, layer: Layer): Settings {
   const chosen = Object.entries(layer).filter(([key]) => key in settings);
   return {

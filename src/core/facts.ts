@@ -7,6 +7,8 @@ export interface Facts {
   readAt: number;
   /** The account whose token read this. */
   viewer: Actor;
+  /** The account that gives the review gate's verdicts, where that is another. */
+  secondIdentity?: Actor;
   pull: Pull;
   /** Names of lists that hit the page limit without ending. */
   truncated: string[];

@@ -2,6 +2,7 @@ import type { Blocker } from './blockers.js';
 import type { Check } from './ci/reading.js';
 import type { Pull } from './facts.js';
 import type { FindingRef } from './finding.js';
+import type { Command } from './inbox/commands.js';
 import type { PullRecord } from './record/record.js';
 import type { Reviewer } from './review/gate.js';
 
@@ -21,6 +22,8 @@ export interface Snapshot {
   /** The state of togreen's own commit status. */
   ownStatus: string | null;
   blockers: Blocker[];
+  /** Those that have no acknowledgement yet. */
+  commands: Command[];
   record: PullRecord;
 }
 

@@ -1,6 +1,7 @@
 import { findBlockers } from './blockers.js';
 import { type Check, type CheckFacts, OWN_STATUS, readChecks } from './ci/reading.js';
 import type { Facts } from './facts.js';
+import { readCommands } from './inbox/commands.js';
 import { recordedFor } from './record/dispositions.js';
 import { readRecord } from './record/record.js';
 import type { ReviewBot } from './review-bot.js';
@@ -60,6 +61,7 @@ export function takeSnapshot(reading: Reading, settings: Settings, outlook: CiRe
     ci: { passed: checks.length - others.length, others, isUnreadable: facts.unreadable.length > 0, outlook },
     ownStatus: facts.statuses.find(({ context }) => context === OWN_STATUS)?.state ?? null,
     blockers: findBlockers(facts, mergeChecks(reading)),
+    commands: readCommands(facts, record.said),
     record,
   };
 }

@@ -45,10 +45,8 @@ export async function drivePullRequest(input: RunInput): Promise<RunStatus> {
 async function loop(run: Run): Promise<Finish> {
   for (;;) {
     await continueIfLong(run);
-    await run.whileHeld();
     try {
       const step = stepWithoutReading(run) ?? decide(run, await run.observe());
-      if (run.ledger.hold) continue;
       if (!(await run.turns.admit(step))) continue;
       if (step.kind === 'finish') return step;
       if (step.kind === 'wait') {
@@ -62,7 +60,7 @@ async function loop(run: Run): Promise<Finish> {
     } catch (error) {
       if (!(error instanceof ActionFailed)) throw error;
       const backoff = afterSetback(run.ledger, error.setback, Date.now(), run.settings.wait);
-      if (backoff) await run.sleep(backoff, (backoff.until ?? 0) - Date.now());
+      await run.sleep(backoff, (backoff.until ?? 0) - Date.now());
     }
   }
 }
@@ -88,6 +86,7 @@ async function continueIfLong(run: Run): Promise<void> {
 
 async function finish(run: Run, { state, summary }: Finish): Promise<void> {
   run.show({ state, summary, needs: [] });
+  await CancellationScope.nonCancellable(() => run.notify());
   // A worktree that stays behind is only a cache.
   await CancellationScope.nonCancellable(() => perform(run, 'cleanUp', null, 'Removing the worktree')).catch(
     () => null,

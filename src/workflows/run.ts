@@ -1,18 +1,20 @@
 import { condition, setCurrentDetails, upsertMemo } from '@temporalio/workflow';
+import { keyOf } from '../core/hash.js';
 import type { PullRef } from '../core/pull-ref.js';
 import type { Moment } from '../core/run/absorb-work.js';
-import { emptyLedger, type Ledger } from '../core/run/ledger.js';
+import { addNote, emptyLedger, type Ledger } from '../core/run/ledger.js';
 import { type Activity, type RunStatus, statusOf } from '../core/run/status.js';
-import { type Act, isLocal, type Wait } from '../core/run/step.js';
+import { type Act, FINISHED, isLocal, type RunState, type Wait } from '../core/run/step.js';
 import type { Settings } from '../core/settings.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { dashboard } from '../core/texts/dashboard.js';
 import { shorten } from '../core/words.js';
 import { memoOf, type RunInput } from './messages.js';
-import { perform } from './perform.js';
+import { ActionFailed, perform } from './perform.js';
 import { Turns } from './queues/turns.js';
 
 const READING: Activity = { state: 'working', summary: 'reading the pull request', needs: [] };
+const WORTH_TELLING: RunState[] = ['needs_human', 'capped', ...FINISHED];
 const OLDEST_REUSED_READ = 30_000;
 
 /** The state of one workflow execution: the ledger, the last read, and what it shows to people. */
@@ -82,17 +84,25 @@ export class Run {
     // Someone has spoken since the read, so what it showed may be out of date already.
     if (!this.isAwake) {
       this.show({ state, summary, needs });
+      await this.notify();
       await condition(() => this.isAwake, Math.max(1, ms), { summary: shorten(this.headline(), 120) });
     }
     this.isAwake = false;
   }
 
-  /** A held run reads nothing and costs nothing. */
-  async whileHeld(): Promise<void> {
-    if (this.ledger.hold === null) return;
-    this.step = null;
-    this.publish();
-    await condition(() => this.ledger.hold === null);
+  /** Tells the operator once that a person is needed, or how it ended. A notification never fails a run. */
+  async notify(): Promise<void> {
+    const { state, summary, needs, url } = this.status();
+    const key = keyOf(state, ...needs);
+    if (!WORTH_TELLING.includes(state) || this.ledger.notified === key) return;
+    this.ledger.notified = key;
+    const { failure } = await perform(this, 'notify', { state, summary, needs, url }, 'Notifying').catch(
+      (error: unknown) => {
+        if (!(error instanceof ActionFailed)) throw error;
+        return { failure: error.message };
+      },
+    );
+    if (failure !== undefined) addNote(this.ledger, `A notification failed. ${failure}`);
   }
 
   /** Whoever asks next must not hear that a person is still needed before the loop has looked again. */

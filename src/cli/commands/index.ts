@@ -11,6 +11,7 @@ import { init } from './init.js';
 import { list } from './list.js';
 import { mcp } from './mcp.js';
 import { publish } from './publish.js';
+import { review } from './review.js';
 import { serve } from './serve.js';
 import { stack } from './stack.js';
 import { status } from './status.js';
@@ -23,6 +24,6 @@ import { worker } from './worker.js';
 export const COMMANDS: ((program: Command, io: Io) => void)[] = [
   ...[drive, check, triage, why, status, list],
   ...[decisions, steering],
-  ...[publish, drain, stack],
+  ...[publish, review, drain, stack],
   ...[worker, serve, mcp, down, demo, doctor, init],
 ];

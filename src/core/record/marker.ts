@@ -1,4 +1,5 @@
 import type { Disposition, Tier } from '../finding.js';
+import type { GateIssue, GateVerdict } from '../gate/verdict.js';
 import type { BotId } from '../settings.js';
 
 /** A finding's disposition, as the pull request stores it. */
@@ -36,7 +37,9 @@ export type Marker = { key: string } & (
   | ({ kind: 'reply' } & Recorded)
   | { kind: 'report'; rounds: number; trivialRounds: number; costUsd: number; findings: Reported[] }
   | ({ kind: 'cap' } & CapOverride)
-  | { kind: 'note' }
+  | ({ kind: 'verdict'; issues: GateIssue[] } & GateVerdict)
+  | { kind: 'diff'; id: string; digest: string }
+  | { kind: 'note'; /** Who gave the command that it acknowledges. */ by?: string }
 );
 
 export const MARKER_START = '<!-- togreen:v1 ';

@@ -38,7 +38,23 @@ const marker: z.ZodType<Marker> = z.discriminatedUnion('kind', [
     findings: z.array(reported),
   }),
   z.object({ kind: z.literal('cap'), key, from: count, to: count, round: count }),
-  z.object({ kind: z.literal('note'), key }),
+  z.object({
+    kind: z.literal('verdict'),
+    key,
+    sha: z.string(),
+    verdict: z.enum(['approved', 'rework', 'human']),
+    reason: z.string().optional(),
+    issues: z.array(
+      z.object({
+        path: z.string().nullable(),
+        line: z.number().nullable(),
+        problem: z.string(),
+        fix: z.string(),
+      }),
+    ),
+  }),
+  z.object({ kind: z.literal('diff'), key, id: recorded.id, digest: z.string() }),
+  z.object({ kind: z.literal('note'), key, by: z.string().optional() }),
 ]);
 
 /** Only a body's last line is a marker, so one that is quoted means nothing. */

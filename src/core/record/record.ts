@@ -1,4 +1,6 @@
 import type { Facts } from '../facts.js';
+import type { GateVerdict } from '../gate/verdict.js';
+import { verdictIn } from '../review/trust.js';
 import { oneLine } from '../words.js';
 import type { CapOverride, Recorded, Reported } from './marker.js';
 import { markerOf } from './read-marker.js';
@@ -19,6 +21,7 @@ export interface PullRecord {
   consentedUsd: number;
   overrides: CapOverride[];
   commits: OwnCommit[];
+  verdicts: GateVerdict[];
   /** The keys of comments that are there. */
   said: string[];
   /** The last word on each finding, in its thread and in the reports. */
@@ -35,6 +38,9 @@ export function readRecord(facts: Facts): PullRecord {
     consentedUsd: 0,
     overrides: [],
     commits: ownCommits(facts),
+    verdicts: facts.reviews
+      .flatMap((review) => verdictIn(review, facts) ?? [])
+      .map(({ key, sha, verdict, reason }) => ({ key, sha, verdict, reason })),
     said: [],
     replied: {},
     reported: {},

@@ -1,14 +1,20 @@
-import type { Actor, Facts, Review, Thread } from '../facts.js';
+import type { Facts, Review, Thread } from '../facts.js';
 import type { Finding } from '../finding.js';
+import { issueBody } from '../gate/text.js';
+import { GATE } from '../gate/verdict.js';
 import { keyOf } from '../hash.js';
-import { isSameAccount, markerOf } from '../record/read-marker.js';
+import { commandIn } from '../inbox/commands.js';
+import { markerOf } from '../record/read-marker.js';
 import type { HiddenRemark, Remark, ReviewBot } from '../review-bot.js';
 import { oneLine } from '../words.js';
+import { isTrusted, verdictIn } from './trust.js';
 
 export interface Collected extends Finding {
   /** Its thread is unresolved, or the review that hides it still stands. */
   isOpen: boolean;
 }
+
+const NOWHERE = { path: null, line: null, startLine: null, severity: null, suggestion: null };
 
 /** Everything that these bots, and people with write access, have objected to. Nobody else's text gets in. */
 export function collectFindings(facts: Facts, bots: readonly ReviewBot[]): Collected[] {
@@ -16,6 +22,7 @@ export function collectFindings(facts: Facts, bots: readonly ReviewBot[]): Colle
     ...facts.threads.flatMap((thread) => fromThread(thread, facts, bots) ?? []),
     ...bots.flatMap((bot) => bot.hidden(facts).map((remark) => fromHidden(remark, bot.id, bot))),
     ...changeRequests(facts).map((review) => fromChangeRequest(review)),
+    ...gateFindings(facts),
   ];
   // Two reviews of one commit can hide the same finding, and only one of them stands.
   const byId = new Map<string, Collected>();
@@ -33,11 +40,30 @@ export function standingChangeRequests(facts: Facts): Review[] {
 }
 
 function changeRequests(facts: Facts): Review[] {
-  return standingChangeRequests(facts).filter((review) => review.body.trim() !== '');
+  return standingChangeRequests(facts).filter(
+    (review) => review.body.trim() !== '' && !verdictIn(review, facts),
+  );
 }
 
-function isTrusted(actor: Actor, facts: Facts): boolean {
-  return !actor.isBot && (facts.writers.includes(actor.login) || isSameAccount(actor, facts.viewer));
+/** Only the newest verdict on the head stands, and only one that asks for rework is for a round to answer. */
+function gateFindings(facts: Facts): Collected[] {
+  const verdicts = facts.reviews.flatMap((review) => {
+    const verdict = verdictIn(review, facts);
+    return verdict ? [{ ...verdict, url: review.url }] : [];
+  });
+  const newest = verdicts.findLast(({ sha }) => sha === facts.pull.head);
+  return verdicts
+    .filter(({ verdict }) => verdict === 'rework')
+    .flatMap((verdict) =>
+      verdict.issues.map((issue) => {
+        const remark = { ...NOWHERE, path: issue.path, line: issue.line, body: issueBody(issue) };
+        return fromHidden(
+          { ...remark, commit: verdict.sha, url: verdict.url, standing: verdict === newest },
+          GATE,
+          null,
+        );
+      }),
+    );
 }
 
 function fromThread(thread: Thread, facts: Facts, bots: readonly ReviewBot[]): Collected | null {
@@ -46,7 +72,7 @@ function fromThread(thread: Thread, facts: Facts, bots: readonly ReviewBot[]): C
   const remark = bot
     ? bot.inline(thread, facts)
     : isTrusted(first.author, facts) && personsRemark(first.body);
-  if (!remark) return null;
+  if (!remark || (!bot && commandIn(first.body))) return null;
 
   const line = thread.line ?? thread.originalLine;
   const origin = { commit: first.commit, startLine: thread.originalStartLine, line: thread.originalLine };
@@ -63,7 +89,9 @@ function fromThread(thread: Thread, facts: Facts, bots: readonly ReviewBot[]): C
     threadId: thread.id,
     isOpen: !thread.isResolved,
     replies: later
-      .filter((reply) => isTrusted(reply.author, facts) && !markerOf(reply, facts.viewer))
+      .filter(
+        (reply) => isTrusted(reply.author, facts) && !markerOf(reply, facts.viewer) && !commandIn(reply.body),
+      )
       .map(({ id, author, body }) => ({ id, author: author.login, body })),
   };
 }
@@ -87,8 +115,7 @@ function fromHidden(remark: HiddenRemark, author: string, bot: ReviewBot | null)
 }
 
 function fromChangeRequest({ author, body, commit, url }: Review): Collected {
-  const nowhere = { path: null, line: null, startLine: null, severity: null, suggestion: null };
-  return fromHidden({ ...nowhere, body, commit, url, standing: true }, author.login, null);
+  return fromHidden({ ...NOWHERE, body, commit, url, standing: true }, author.login, null);
 }
 
 function personsRemark(body: string): Remark {

@@ -52,12 +52,28 @@ const ABSORB: { [Name in StepName]: Absorb<Name> } = {
 
   comment({ ledger }, { key }, _result, memo) {
     ledger.said.push(key);
+    ledger.acknowledgements = ledger.acknowledgements.filter((posting) => posting.key !== key);
     if (!memo) return;
     for (const [id, outcomeKey] of Object.entries(memo.reported)) {
       const entry = ledger.entries[id];
       if (entry) entry.reportedKey = outcomeKey;
     }
     ledger.round = emptyRound();
+  },
+
+  showDiff({ ledger }, { key }) {
+    ledger.said.push(key);
+  },
+
+  review({ ledger }, { key }, result) {
+    spend(ledger, result.costUsd);
+    if (result.kind === 'done') ledger.said.push(key);
+    else ledger.agentLimit = { until: result.retryAt, reason: result.reason };
+  },
+
+  label({ ledger, settings }, { remove }, _result, { key }) {
+    ledger.said.push(key);
+    if (remove.includes(settings.labels.human)) ledger.hasHoldLabel = false;
   },
 
   diagnose({ ledger }, _given, diagnoses) {
@@ -102,7 +118,8 @@ const ABSORB: { [Name in StepName]: Absorb<Name> } = {
 };
 
 /** What must be remembered even if the action's answer is lost. */
-export function begin({ ledger, now }: Moment, step: Act): void {
+export function begin({ ledger, settings, now }: Moment, step: Act): void {
+  if (step.action === 'label' && step.given.add === settings.labels.human) ledger.hasHoldLabel = true;
   if (step.action === 'merge' && ledger.head) ledger.head.merge = { at: now };
   if (step.action === 'push') ledger.round.answers = { head: step.given.head, ci: step.memo.ci };
 }

@@ -1,5 +1,6 @@
 import type { Check } from '../ci/reading.js';
 import type { Assessment, FindingRef, Score } from '../finding.js';
+import type { GateIssue, GateVerdict, LabelChange } from '../gate/verdict.js';
 import type { PullRef } from '../pull-ref.js';
 import type { Posting } from '../record/marker.js';
 import type { BotId, MergeMethod, Settings } from '../settings.js';
@@ -114,6 +115,27 @@ export interface Actions {
   };
   merge: { given: { sha: string; method: MergeMethod }; result: Merged };
   deleteBranch: { given: { branch: string; base: string; tip: string }; result: { reason?: string } };
+  review: {
+    /** `obstacle`: why issues would go to a person. `ruling`: the verdict, where no agent is to read. */
+    given: AgentWork & {
+      key: string;
+      obstacle: string | null;
+      ruling: Pick<GateVerdict, 'verdict' | 'reason'> | null;
+    };
+    result: { costUsd: number } & (
+      | { kind: 'done'; verdict: GateVerdict; issues: GateIssue[] }
+      | { kind: 'limited'; reason: string; retryAt: number }
+    );
+  };
+  label: { given: LabelChange; result: null };
+  showDiff: {
+    given: Pick<Slice, 'key' | 'digest' | 'patch'> & { id: string; introduction: string };
+    result: null;
+  };
+  notify: {
+    given: { state: string; summary: string; needs: string[]; url: string | null };
+    result: { failure?: string };
+  };
   cleanUp: { given: null; result: null };
 }
 

@@ -3,7 +3,14 @@ import { placeOf } from '../finding.js';
 import { keyOf } from '../hash.js';
 import { counted, listed, oneLine, shortSha } from '../words.js';
 import { sliceOf } from './entries.js';
-import { hasNoVerdict, reopenedThreads, type Situation } from './situation.js';
+import {
+  gateVerdict,
+  hasNoVerdict,
+  isOverruledByPerson,
+  isReadyForGate,
+  reopenedThreads,
+  type Situation,
+} from './situation.js';
 
 /** Something that only a person can move. One with a key is also said on the pull request, once. */
 export interface Concern {
@@ -15,7 +22,7 @@ export const MOST_BRANCH_UPDATES = 5;
 const MOST_FINDINGS_NAMED = 20;
 
 export function concernsOf(situation: Situation): Concern[] {
-  return [aboutReviewers, aboutCi, aboutBase, aboutFindings].flatMap((about) => about(situation));
+  return [aboutReviewers, aboutCi, aboutBase, aboutFindings, aboutGate].flatMap((about) => about(situation));
 }
 
 function aboutReviewers(situation: Situation): Concern[] {
@@ -121,4 +128,15 @@ function aboutFindings(situation: Situation): Concern[] {
       ? [`Someone reopened the thread of ${listed(reopened)}. Say there what is missing, or resolve it.`]
       : []),
   ].map((text) => ({ text }));
+}
+
+function aboutGate(situation: Situation): Concern[] {
+  const verdict = situation.settings.gate ? gateVerdict(situation) : undefined;
+  const again = 'Push a change, or run `togreen resume` to have it reviewed again.';
+  if (verdict?.verdict === 'human')
+    return [{ text: `The review gate asks for a person. ${verdict.reason ?? ''} ${again}` }];
+  if (verdict?.verdict !== 'rework' || !isReadyForGate(situation) || isOverruledByPerson(situation))
+    return [];
+  const text = `The review gate asked for changes, and the round made none. ${again}`;
+  return [{ text, key: keyOf('deadlock', verdict.key) }];
 }

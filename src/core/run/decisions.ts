@@ -107,6 +107,7 @@ export function raiseCap(ledger: Ledger, settings: Settings, to: number): void {
     throw new TogreenError(`The cap is ${from} and can only be raised. \`togreen pause\` holds the run.`);
   ledger.overrides.push({ from, to, round: ledger.rounds });
   ledger.consentedUsd = ledger.spentUsd;
+  if (ledger.head?.verdict?.verdict === 'human') ledger.head.voidVerdict = ledger.head.verdict.key;
 }
 
 /** Lifts a pause. Without one, it has everything tried again that was given up on at this head. */
@@ -114,9 +115,11 @@ export function resume(ledger: Ledger, pull: { base: string; dequeued: { at: num
   const wasHeld = ledger.hold !== null;
   ledger.hold = null;
   ledger.agentLimit = null;
+  ledger.setbacks = {};
   const { head } = ledger;
   if (wasHeld || !head) return;
   ledger.resumes += 1;
+  if (head.verdict?.verdict !== 'approved') head.voidVerdict = head.verdict?.key;
   ledger.branchUpdates = 0;
   ledger.base = pull?.base ?? ledger.base;
   const dequeueSeen = pull?.dequeued?.at ?? head.dequeueSeen;

@@ -1,9 +1,12 @@
 import type { Assessment, Disposition, FindingRef, Score, Tier } from '../finding.js';
-import type { CapOverride } from '../record/marker.js';
+import type { GateVerdict } from '../gate/verdict.js';
+import type { CapOverride, Posting } from '../record/marker.js';
 import type { BotId, Settings } from '../settings.js';
 
 /** All that a run remembers. It is plain JSON, and the whole of it passes through continue-as-new. */
 export interface Ledger {
+  /** The time of its first read. */
+  startedAt: number | null;
   /** Rounds that pushed a fix. */
   rounds: number;
   trivialRounds: number;
@@ -35,6 +38,13 @@ export interface Ledger {
   /** For each action, how it has been failing since it last worked. */
   setbacks: Partial<Record<string, { kind: string; count: number }>>;
   hold: { by: 'person' } | { by: 'error'; cause: string } | null;
+  isCancelled: boolean;
+  /** Of commands that have been carried out, until they are posted. */
+  acknowledgements: Posting[];
+  /** The label that asks for a person is togreen's own, so togreen may take it off. */
+  hasHoldLabel: boolean;
+  /** The key of the last notification. */
+  notified: string | null;
   /** The latest things that a person should know, such as a malformed signal. */
   notes: string[];
 }
@@ -64,6 +74,9 @@ export interface HeadState {
   reruns: Record<number, { attempt: number; refused?: string }>;
   /** The commit status that was last set, which a read may not show yet. */
   status?: string;
+  /** The gate's newest verdict, and the key of one that a person wants made anew. */
+  verdict?: GateVerdict;
+  voidVerdict?: string;
   update: { at: number; refused?: string } | null;
   merge: { at: number; refused?: string } | null;
   /** Ejections from the merge queue up to this time have been dealt with. */
@@ -161,6 +174,7 @@ export function emptyRound(): OpenRound {
 
 export function emptyLedger(): Ledger {
   return {
+    startedAt: null,
     rounds: 0,
     trivialRounds: 0,
     overrides: [],
@@ -182,6 +196,10 @@ export function emptyLedger(): Ledger {
     resumes: 0,
     setbacks: {},
     hold: null,
+    isCancelled: false,
+    acknowledgements: [],
+    hasHoldLabel: false,
+    notified: null,
     notes: [],
   };
 }

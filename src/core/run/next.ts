@@ -12,6 +12,8 @@ import {
 } from './rules/answering.js';
 import { endGreen, endOutside, stopAtLimit } from './rules/ending.js';
 import { assessFindings, auditFixes, fixFindings, pushSlices, resolveConflict } from './rules/fixing.js';
+import { labelVerdict, runGate } from './rules/gating.js';
+import { heedPeople, showDiffs } from './rules/inbox.js';
 import { awaitMergeQueue } from './rules/merging.js';
 import { diagnoseCi, requestReviews, rerunCi, updateBranch } from './rules/prompting.js';
 import { publishStatus, sayOnce } from './rules/telling.js';
@@ -27,6 +29,7 @@ const RULES: Rule[] = [
   awaitHead,
   awaitMergeQueue,
   sayOnce,
+  labelVerdict,
 
   // Get a verdict on this head from everyone.
   resolveConflict,
@@ -42,11 +45,13 @@ const RULES: Rule[] = [
   awaitAgent,
   pushSlices,
   answerThreads,
+  showDiffs,
   awaitAnswers,
   reportRound,
   askPeopleAgain,
 
   // Green is tested first, also at the cap.
+  runGate,
   endGreen,
   stopAtLimit,
 ];
@@ -54,6 +59,8 @@ const RULES: Rule[] = [
 /** What to do next, from a read of GitHub and the ledger that has been reconciled with it. */
 export function nextStep(snapshot: Snapshot, ledger: Ledger, settings: Settings): Step {
   if (snapshot.pull.state !== 'open') return endOutside(snapshot, ledger, settings);
+  const commanded = heedPeople(ledger);
+  if (commanded) return commanded;
   if (snapshot.truncated.length > 0 || ledger.head === null) {
     const need = `The list of ${listed(snapshot.truncated)} is too long to read, so there is no verdict. Split the pull request.`;
     return handOver([need]);

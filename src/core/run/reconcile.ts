@@ -1,4 +1,5 @@
 import { keyOf } from '../hash.js';
+import { obeyCommands } from '../inbox/obey.js';
 import { type Settings, SEVERITIES } from '../settings.js';
 import type { Sighting, Snapshot } from '../snapshot.js';
 import { unique } from '../words.js';
@@ -17,6 +18,7 @@ export function reconcile(ledger: Ledger, snapshot: Snapshot, settings: Settings
   // A part of the record may be on a page that was not read.
   if (snapshot.truncated.length > 0) return;
   if (ledger.head === null) recover(ledger, snapshot);
+  ledger.startedAt ??= readAt;
   ledger.base ??= pull.base;
   ledger.said = unique([...ledger.said, ...record.said]);
   notePushed(ledger, record.commits, settings.verify);
@@ -30,7 +32,9 @@ export function reconcile(ledger: Ledger, snapshot: Snapshot, settings: Settings
     trackReviews(ledger.head, snapshot);
     trackCi(ledger, ledger.head, snapshot);
     trackRepairs(ledger, ledger.head, snapshot, settings);
+    ledger.head.verdict = record.verdicts.findLast(({ sha }) => sha === pull.head);
   }
+  obeyCommands(ledger, snapshot, settings);
 }
 
 function isLagging({ lastPush }: Ledger, { pull, readAt }: Snapshot, { wait }: Settings): boolean {

@@ -12,18 +12,18 @@ export interface Setback {
   retryAt: number | null;
 }
 
+const BACKSTOP = 15 * 60_000;
 const FIRST_BACKOFF = 1000;
 const LONGEST_BACKOFF = 5 * 60_000;
 
-/** How to wait after a setback. The second structural one in a row parks the run instead. */
-export function afterSetback(ledger: Ledger, setback: Setback, now: number, { poll }: Waits): Wait | null {
+/** How to wait after a setback. The second structural one in a row parks the run. */
+export function afterSetback(ledger: Ledger, setback: Setback, now: number, { poll }: Waits): Wait {
   const { action, kind, message, retryAt } = setback;
   const earlier = ledger.setbacks[action];
   const count = (earlier?.count ?? 0) + 1;
   if (kind === 'structural' && earlier?.kind === 'structural') {
     ledger.hold ??= { by: 'error', cause: message };
-    ledger.setbacks = {};
-    return null;
+    return handOver([message], now + BACKSTOP);
   }
   ledger.setbacks[action] = { kind, count };
   const backoff = Math.min(Math.min(FIRST_BACKOFF, poll) * 2 ** (count - 1), LONGEST_BACKOFF);
@@ -35,8 +35,6 @@ export function afterSetback(ledger: Ledger, setback: Setback, now: number, { po
 export function afterSuccess(ledger: Ledger, action: ActionName): void {
   ledger.setbacks[action] = undefined;
 }
-
-const BACKSTOP = 15 * 60_000;
 
 /** A run that is watched needs its own timer only for deadlines, and for what the watcher cannot see. */
 export function pauseFor({ until }: Wait, now: number, isWatched: boolean, { poll }: Waits): number {

@@ -1,4 +1,5 @@
 import { type CiVerdict, isCiGreen, judgeCi } from '../ci/verdict.js';
+import { GATE, type GateVerdict } from '../gate/verdict.js';
 import type { Settings } from '../settings.js';
 import type { Snapshot } from '../snapshot.js';
 import { entriesOf, isOpen } from './entries.js';
@@ -92,7 +93,27 @@ export function hasNoVerdict({ settings, reviews }: Situation): boolean {
   return settings.reviewers === 'auto' && reviews.length === 0;
 }
 
+export function gateVerdict({ head: { verdict, voidVerdict } }: Situation): GateVerdict | undefined {
+  return verdict?.key === voidVerdict ? undefined : verdict;
+}
+
+/** Where more rounds would change nothing, it is not the cap that a person must deal with. */
+export function isStoppedByLimit(situation: Situation): boolean {
+  const { limit, reviews, entries, ci, settings } = situation;
+  const isGateUnpaid = limit === 'budget' && settings.gate && !gateVerdict(situation);
+  const isInTheWay =
+    reviews.some(({ kind }) => kind === 'ask') || entries.some(isOpen) || ci.state === 'failed';
+  return limit !== null && hasHeardAll(situation) && (isInTheWay || isGateUnpaid);
+}
+
+/** A label approves nothing: only the gate's verdict on this very commit does. */
 export function isGreen(situation: Situation): boolean {
+  return (
+    isReadyForGate(situation) && (!situation.settings.gate || gateVerdict(situation)?.verdict === 'approved')
+  );
+}
+
+export function isReadyForGate(situation: Situation): boolean {
   const { snapshot, reviews, ci, entries, isLagging } = situation;
   return (
     !isLagging &&
@@ -103,4 +124,10 @@ export function isGreen(situation: Situation): boolean {
     entries.every((entry) => !isOpen(entry)) &&
     reopenedThreads(situation).length === 0
   );
+}
+
+/** A person has settled each issue that the gate found on this head. */
+export function isOverruledByPerson({ entries, head }: Situation): boolean {
+  const issues = entries.filter(({ finding }) => finding.author === GATE && finding.commit === head.sha);
+  return issues.length > 0 && issues.every(({ outcome }) => outcome?.isFinal);
 }

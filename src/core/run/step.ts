@@ -16,7 +16,7 @@ export type RunState = (typeof RUN_STATES)[number];
 
 export const FINISHED: RunState[] = ['green', 'merged', 'closed', 'cancelled'];
 
-export type StepName = Exclude<ActionName, 'observe' | 'cleanUp'>;
+export type StepName = Exclude<ActionName, 'observe' | 'notify' | 'cleanUp'>;
 
 export type Act<Name extends StepName = StepName> = {
   [N in Name]: {
@@ -31,6 +31,7 @@ export type Act<Name extends StepName = StepName> = {
 }[Name];
 
 interface Memos {
+  label: { key: string };
   push: { ci: string };
   requestReview: { isRetry: boolean; answers?: string; after?: string };
   /** For a report: the outcomes that it tells. */

@@ -30,9 +30,9 @@ export function quoteLine(text: string, length = 300): string {
 }
 
 /** Outside text as a fenced block that it cannot leave. */
-export function quoteBlock(text: string, length = 3000): string {
+export function quoteBlock(text: string, length = 3000, language = 'text'): string {
   const safe = shorten(defuse(text), length).replace(/`{3,}/g, (run) => run.split('').join(BREAK));
-  return `\`\`\`text\n${safe}\n\`\`\``;
+  return `\`\`\`${language}\n${safe}\n\`\`\``;
 }
 
 export function quoteCode(text: string): string {

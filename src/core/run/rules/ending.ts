@@ -6,9 +6,8 @@ import { readinessReport, stopSentence } from '../../texts/readiness.js';
 import { sweepText } from '../../texts/sweep.js';
 import { shortSha } from '../../words.js';
 import { concernsOf } from '../concerns.js';
-import { isOpen } from '../entries.js';
 import { budgetLeft, capOf, type Ledger } from '../ledger.js';
-import { isGreen, type Situation } from '../situation.js';
+import { isGreen, isStoppedByLimit, type Situation } from '../situation.js';
 import { act, handOver, type Step } from '../step.js';
 import { merge } from './merging.js';
 
@@ -50,11 +49,8 @@ export function endGreen(situation: Situation): Step | null {
 }
 
 export function stopAtLimit(situation: Situation): Step | null {
-  const { limit, ledger, settings, head, reviews, entries } = situation;
-  // Where more rounds would change nothing, it is not the cap that a person must deal with.
-  const isInTheWay =
-    reviews.some(({ kind }) => kind === 'ask') || entries.some(isOpen) || situation.ci.state === 'failed';
-  if (limit === null || !isInTheWay) return null;
+  const { limit, ledger, settings, head } = situation;
+  if (limit === null || !isStoppedByLimit(situation)) return null;
 
   const cap = capOf(ledger, settings);
   const key = keyOf('limit', limit, cap, ledger.rounds);

@@ -1,0 +1,69 @@
+import { execa } from 'execa';
+import { configuredNotifications } from '../config/settings.js';
+import { allowedEnvironment } from '../containment/environment.js';
+import { messageOf } from '../core/errors.js';
+import { nameOf } from '../core/pull-ref.js';
+import type { Given, Result } from '../core/run/actions.js';
+import type { Context } from './context.js';
+
+const TIME_LIMIT_MS = 10_000;
+
+/** The targets are read here, on the worker, so that a webhook's secret URL never enters history. */
+export async function notify(
+  { access, ref, signal }: Context,
+  news: Given<'notify'>,
+): Promise<Result<'notify'>> {
+  const { webhook, command } = await configuredNotifications(access.env);
+  const pull = nameOf(ref);
+  const text = [`togreen: ${pull}: ${news.summary}`, ...news.needs, news.url ?? ''].join('\n').trim();
+  const limit = AbortSignal.any([signal, AbortSignal.timeout(TIME_LIMIT_MS)]);
+  const outcomes = await Promise.allSettled([
+    webhook && post(webhook, text, limit),
+    command && run(command, JSON.stringify({ pull, ...news, text }), access.env, limit),
+  ]);
+  const failures = outcomes.flatMap((outcome) =>
+    outcome.status === 'rejected' ? messageOf(outcome.reason) : [],
+  );
+  return failures.length > 0 ? { failure: failures.join(' ') } : {};
+}
+
+async function post(url: string, text: string, signal: AbortSignal): Promise<void> {
+  // Escaped as Slack asks, so that a review's text cannot mention a channel.
+  const escaped = text
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replace(/@(?=\w)/g, '@\u200b');
+  const request = {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ text: escaped }),
+  };
+  const response = await fetch(url, { ...request, signal }).catch(() => null);
+  await response?.body?.cancel();
+  if (!response?.ok)
+    throw new Error(`The webhook ${response ? `answered ${response.status}` : 'did not answer'}.`);
+}
+
+async function run(
+  [program = '', ...args]: string[],
+  input: string,
+  env: Context['access']['env'],
+  cancelSignal: AbortSignal,
+): Promise<void> {
+  const desktop = ['HOME', 'DISPLAY', 'DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR'];
+  const allowed = allowedEnvironment(env, { network: true, pass: desktop });
+  const result = await execa(program, args, {
+    input,
+    env: allowed,
+    extendEnv: false,
+    stdout: 'ignore',
+    stderr: 'ignore',
+    reject: false,
+    cancelSignal,
+  });
+  if (result.failed)
+    throw new Error(
+      `The command ${program} ${result.exitCode === undefined ? 'did not run to its end' : `exited ${result.exitCode}`}.`,
+    );
+}

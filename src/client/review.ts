@@ -1,0 +1,102 @@
+import { type Context, readAfresh } from '../activities/context.js';
+import { review as readAndPost } from '../activities/gate.js';
+import { Memory } from '../activities/memory.js';
+import { outlookOf } from '../activities/outlook.js';
+import { Workshop } from '../activities/workshop.js';
+import { isCiGreen, judgeCi } from '../core/ci/verdict.js';
+import { TogreenError } from '../core/errors.js';
+import { type GateIssue, type GateVerdict, labelChange, reworkObstacle } from '../core/gate/verdict.js';
+import { keyOf } from '../core/hash.js';
+import { nameOf } from '../core/pull-ref.js';
+import { verdictIn } from '../core/review/trust.js';
+import { type Reading, takeSnapshot } from '../core/take-snapshot.js';
+import { changeLabels } from '../github/labels.js';
+import type { PullName, WithSettings } from './options.js';
+import type { Session } from './session.js';
+
+export interface ReviewOptions extends WithSettings {
+  /** Review a head that has its verdict already. */
+  again?: boolean;
+}
+
+export interface Reviewed {
+  head: string;
+  /** Null when CI is not green, or the agent is at its usage limit. */
+  verdict: GateVerdict['verdict'] | null;
+  reason: string | null;
+  issues: GateIssue[];
+}
+
+/** The review gate on its own, in this process. */
+export async function review(session: Session, name: PullName, options: ReviewOptions): Promise<Reviewed> {
+  const ref = await session.resolve(name);
+  const { access, pull, settings } = await (await session.openReader()).read(ref, options);
+  const context: Context = {
+    ...{ ref, settings, access, memory: new Memory(), signal: new AbortController().signal },
+    pull: { ...pull, writeGapMs: settings.wait.write },
+    // A run may be at work in the pull request's usual worktree.
+    worktreeName: `${ref.number}-review-${process.pid}`,
+  };
+  const reading = await readAfresh(context);
+  const { state, head } = reading.facts.pull;
+  if (state !== 'open') throw new TogreenError(`${nameOf(ref)} is ${state}, so there is nothing to review.`);
+
+  const earlier = reading.facts.reviews.flatMap((posted) => verdictIn(posted, reading.facts) ?? []);
+  const standing = options.again ? undefined : earlier.findLast(({ sha }) => sha === head);
+  const result = standing
+    ? { head, verdict: standing.verdict, reason: standing.reason ?? null, issues: standing.issues }
+    : await reviewAnew(context, reading);
+
+  // A verdict that came too late for its commit gets no label.
+  const now = (await readAfresh(context)).facts.pull;
+  const isHoldOurs = earlier.at(-1)?.verdict === 'human';
+  const change = labelChange(
+    now.labels,
+    now.head === head ? result.verdict : null,
+    settings.labels,
+    isHoldOurs,
+  );
+  if (change) await changeLabels(context.pull, change);
+  return now.head === head
+    ? result
+    : { ...result, verdict: null, reason: 'The head moved during the review.' };
+}
+
+async function reviewAnew(context: Context, reading: Reading): Promise<Reviewed> {
+  const { settings } = context;
+  const { pull, ci, record, readAt } = takeSnapshot(reading, settings, await outlookOf(context, reading));
+  const none = (reason: string): Reviewed => ({ head: pull.head, verdict: null, reason, issues: [] });
+  const circumstances = {
+    now: readAt,
+    since: pull.pushedAt,
+    hasSeenCi: false,
+    hasConflict: pull.mergeable === 'conflicting',
+    reruns: {},
+  };
+  // Nobody has watched this list of checks, so there is no quiet moment to wait for.
+  const verdict = judgeCi(ci, circumstances, { ...settings.wait, poll: 0 });
+  if (!pull.isFork && !isCiGreen(verdict))
+    return none(`CI is not green (${verdict.state}: ${verdict.detail}).`);
+
+  const cap = Math.max(settings.maxRounds, ...record.overrides.map(({ to }) => to));
+  try {
+    const result = await readAndPost(context, {
+      head: pull.head,
+      budgetLeftUsd: settings.budget.usd,
+      key: keyOf('verdict', pull.head, record.verdicts.length),
+      obstacle: reworkObstacle(record.verdicts, record.rounds >= cap),
+      ruling: pull.isFork
+        ? { verdict: 'human', reason: 'It comes from a fork, so a person reviews it.' }
+        : null,
+    });
+    if (result.kind !== 'done') return none(result.reason);
+    return {
+      head: pull.head,
+      verdict: result.verdict.verdict,
+      reason: result.verdict.reason ?? null,
+      issues: result.issues,
+    };
+  } finally {
+    await (await Workshop.open(context)).worktree.remove();
+  }
+}

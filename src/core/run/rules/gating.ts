@@ -1,0 +1,63 @@
+import { type GateVerdict, labelChange, reworkObstacle } from '../../gate/verdict.js';
+import { keyOf } from '../../hash.js';
+import { shortSha } from '../../words.js';
+import { budgetLeft } from '../ledger.js';
+import {
+  gateVerdict,
+  isOverruledByPerson,
+  isReadyForGate,
+  isStoppedByLimit,
+  type Situation,
+} from '../situation.js';
+import { act, type Step, wait } from '../step.js';
+
+/** The gate reads last, so that it is paid for only on a head that nothing else objects to. */
+export function runGate(situation: Situation): Step | null {
+  const { settings, snapshot, ledger, head, limit, now } = situation;
+  if (!settings.gate || limit === 'budget' || !isReadyForGate(situation)) return null;
+  const isOverruled = gateVerdict(situation)?.verdict === 'rework' && isOverruledByPerson(situation);
+  if (gateVerdict(situation) && !isOverruled) return null;
+
+  const { verdicts } = snapshot.record;
+  const key = keyOf('verdict', head.sha, verdicts.length);
+  if (ledger.said.includes(key))
+    return wait("waiting for GitHub to show the gate's review", now + settings.wait.poll);
+  if (ledger.agentLimit && now < ledger.agentLimit.until) {
+    return wait("waiting for the agent's usage limit to end", ledger.agentLimit.until);
+  }
+  return act('review', `reviewing ${shortSha(head.sha)} at the gate`, {
+    head: head.sha,
+    budgetLeftUsd: budgetLeft(ledger, settings),
+    key,
+    obstacle: reworkObstacle(verdicts, limit !== null),
+    ruling: isOverruled
+      ? { verdict: 'approved', reason: 'A person has settled each issue of the last review.' }
+      : null,
+  });
+}
+
+/** A label only shows the verdict. It is set once for each, so that a person who changes it is not fought. */
+export function labelVerdict(situation: Situation): Step | null {
+  const { settings, snapshot, ledger, head } = situation;
+  if (!settings.gate) return null;
+  const wanted = wantedLabel(situation);
+  const key = keyOf('label', head.sha, wanted, gateVerdict(situation)?.key);
+  const wasHeldByGate = snapshot.record.verdicts.slice(-2).some(({ verdict }) => verdict === 'human');
+  const change = labelChange(
+    snapshot.pull.labels,
+    wanted,
+    settings.labels,
+    ledger.hasHoldLabel || wasHeldByGate,
+  );
+  if (!change || ledger.said.includes(key)) return null;
+  return act('label', change.add ? `labelling it ${change.add}` : 'taking the approval away', change, {
+    key,
+  });
+}
+
+function wantedLabel(situation: Situation): GateVerdict['verdict'] | null {
+  const verdict = gateVerdict(situation)?.verdict ?? null;
+  if (verdict === 'approved') return verdict;
+  const isDeadlocked = verdict === 'rework' && isReadyForGate(situation) && !isOverruledByPerson(situation);
+  return isDeadlocked || isStoppedByLimit(situation) ? 'human' : verdict;
+}

@@ -1,0 +1,41 @@
+import { keyOf } from '../../hash.js';
+import { quoteLine } from '../../texts/quote.js';
+import { findingName } from '../../texts/round-report.js';
+import { arithmeticOf } from '../../triage/tiers.js';
+import type { Ledger } from '../ledger.js';
+import type { Situation } from '../situation.js';
+import { act, type Step, wait } from '../step.js';
+
+/** What people have commanded comes before every other rule. */
+export function heedPeople({ acknowledgements: [next], isCancelled, hold }: Ledger): Step | null {
+  if (next) return act('comment', 'acknowledging a command', next, null);
+  if (isCancelled) return { kind: 'finish', state: 'cancelled', summary: 'cancelled' };
+  return hold ? wait('held') : null;
+}
+
+export function showDiffs({ ledger }: Situation): Step | null {
+  for (const { approval, changes, digest, patch } of ledger.slices) {
+    const [change] = changes;
+    const entry = change && ledger.entries[change.id];
+    const key = keyOf('diff', change?.id, digest);
+    if (approval !== 'awaited' || !entry || ledger.said.includes(key)) continue;
+
+    const { score, kind } = entry;
+    const why = [
+      score && kind === 'review' ? `Score: ${arithmeticOf(score)}` : [],
+      score?.overrides ?? [],
+    ].flat();
+    const introduction = [
+      `**togreen asks for approval** of a fix for ${findingName(entry)}: ${quoteLine(change.summary, 1000)}`,
+      quoteLine(why.join('; '), 1000),
+    ].join('\n\n');
+    return act('showDiff', 'showing a diff on the pull request', {
+      key,
+      id: change.id,
+      digest,
+      patch,
+      introduction,
+    });
+  }
+  return null;
+}

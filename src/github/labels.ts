@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import type { LabelChange } from '../core/gate/verdict.js';
+import type { PullContext, RepoContext } from './client.js';
+import { orRefusal, Refusal } from './failures.js';
+import { get, write } from './rest.js';
+
+const ISSUE_LABELS = '/repos/{owner}/{repo}/issues/{issue_number}/labels';
+
+export async function ensureLabel(ctx: RepoContext, name: string): Promise<void> {
+  const read = { action: 'read a label', route: 'GET /repos/{owner}/{repo}/labels/{name}', params: { name } };
+  if (!((await orRefusal(get(ctx, read, z.unknown()), 404)) instanceof Refusal)) return;
+  const create = { action: 'create a label', route: 'POST /repos/{owner}/{repo}/labels', body: { name } };
+  // Another run may have made it meanwhile.
+  await orRefusal(write(ctx, create, z.unknown()), 422);
+}
+
+/** Removes before it adds, so that an approval never stands beside another verdict. */
+export async function changeLabels(ctx: PullContext, { add, remove }: LabelChange): Promise<void> {
+  const params = { issue_number: ctx.ref.number };
+  for (const name of remove) {
+    const call = {
+      action: 'remove a label',
+      route: `DELETE ${ISSUE_LABELS}/{name}`,
+      params: { ...params, name },
+    };
+    await orRefusal(write(ctx, call, z.unknown()), 404);
+  }
+  if (add === null) return;
+  await ensureLabel(ctx, add);
+  await write(
+    ctx,
+    { action: 'add a label', route: `POST ${ISSUE_LABELS}`, params, body: { labels: [add] } },
+    z.unknown(),
+  );
+}
