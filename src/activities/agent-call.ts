@@ -55,7 +55,7 @@ export async function callAgent<Name extends TaskName>(
         reason: `The agent (${agent.name}) cannot ${CANNOT[task.task] ?? task.task}.`,
       };
     default:
-      return { ...result, reason: agentText(context, `The agent failed: ${result.reason}`) };
+      return { ...result, reason: agentText(context, result.reason) };
   }
 }
 

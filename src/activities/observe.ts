@@ -21,6 +21,6 @@ export async function observe(context: Context, { known }: Given<'observe'>): Pr
     );
   }
   const digest = createHash('sha256').update(json).digest('base64url').slice(0, 16);
-  const isWatched = await enlist(context, reading.facts);
-  return { digest, isWatched, readAt: snapshot.readAt, snapshot: digest === known ? null : snapshot };
+  const watchedMs = await enlist(context, reading.facts);
+  return { digest, watchedMs, readAt: snapshot.readAt, snapshot: digest === known ? null : snapshot };
 }

@@ -6,7 +6,7 @@ import type { PullContext } from '../github/client.js';
 import { findPullOfBranch, readRepository, recentBotActors } from '../github/repository.js';
 import { type Access, type AccessTo, openAccess } from '../inspect/access.js';
 import { checkOf, type CheckResult } from '../inspect/check.js';
-import { requireDrivable } from '../inspect/preflight.js';
+import { isPushForbidden, requireDrivable } from '../inspect/preflight.js';
 import { interpret, readPull } from '../inspect/read.js';
 import type { Recording } from '../inspect/recording.js';
 import { readSecondIdentity } from '../inspect/second-identity.js';
@@ -63,8 +63,10 @@ export class Reader {
 
   /** The settings for a run, if togreen may drive this pull request. */
   async preflight(ref: PullRef, options: WithSettings): Promise<{ settings: Settings; check: CheckResult }> {
-    const { pull, reading, settings } = await this.read(ref, options);
-    requireDrivable(ref, reading.facts, await readRepository(pull), settings);
+    const { access, pull, reading, settings } = await this.read(ref, options);
+    const repository = await readRepository(pull);
+    const canPush = repository.canPush && !(await isPushForbidden(repository.cloneUrl, access.token));
+    requireDrivable(ref, reading.facts, { ...repository, canPush }, settings);
     return { settings, check: checkOf(reading, settings) };
   }
 

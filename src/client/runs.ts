@@ -129,10 +129,14 @@ function noRun(ref: PullRef): TogreenError {
   );
 }
 
-export function explained(error: unknown, ref: PullRef): Error {
+function explained(error: unknown, ref: PullRef): Error {
   if (error instanceof TogreenError) return error;
   if (error instanceof WorkflowNotFoundError) return noRun(ref);
   if (error instanceof WorkflowUpdateFailedError) return new TogreenError(messageOf(error.cause));
+  return unanswered(error, nameOf(ref));
+}
+
+export function unanswered(error: unknown, name: string): PassingError {
   const isUnanswered =
     error instanceof WorkflowUpdateRPCTimeoutOrCancelledError ||
     isGrpcDeadlineError(error) ||
@@ -140,7 +144,7 @@ export function explained(error: unknown, ref: PullRef): Error {
     /no poller/i.test(messageOf((error as Error).cause));
   return new PassingError(
     isUnanswered
-      ? `No worker answers for ${nameOf(ref)}. Start one with \`togreen worker\`.`
+      ? `No worker answers for ${name}. Start one with \`togreen worker\`.`
       : `Temporal does not answer (${messageOf((error as Error).cause ?? error)}). Run \`togreen doctor\`.`,
   );
 }

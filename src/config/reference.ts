@@ -1,6 +1,7 @@
 import { TogreenError } from '../core/errors.js';
 import type { PullRef, RepoRef } from '../core/pull-ref.js';
 import { type Clone, currentBranch, type Remote, remotesOf } from './clone.js';
+import type { Env } from './env.js';
 import { endpointOf, isLoopback } from './github.js';
 
 /** A branch stands for its open pull request, which only GitHub can name. */
@@ -24,6 +25,12 @@ export async function resolveReference(text: string | undefined, clone: Clone): 
   if (owner && repo && number) return pullIn(safeRepo({ host, owner, repo }), number);
 
   return urlReference(written, host);
+}
+
+export function resolveRepository(text: string, env: Env): RepoRef {
+  const [, owner, repo] = /^([^/\s]+)\/([^/#\s]+)$/.exec(text.trim()) ?? [];
+  if (!owner || !repo) throw new TogreenError(`"${text}" is not a repository. Name it as owner/repo.`);
+  return safeRepo({ host: endpointOf(env).host, owner, repo });
 }
 
 function urlReference(text: string, host: string): Reference {
@@ -64,6 +71,10 @@ function baseRepo(remotes: Remote[] | null, host: string): RepoRef {
   if (remote) return safeRepo({ host, owner: remote.owner, repo: remote.repo });
   if (ranked[0]) throw otherHost(`The remote "${ranked[0].name}"`, ranked[0].host, host);
   throw new TogreenError(`This clone has no remote on ${host}. ${HOW}`);
+}
+
+export function repoOfRemote(remote: Remote, { env }: Clone): RepoRef {
+  return baseRepo([remote], endpointOf(env).host);
 }
 
 /** A stand-in on loopback answers for any host. Ports are ignored, since ssh and the API differ in theirs. */

@@ -1,6 +1,6 @@
 import { TogreenError } from '../core/errors.js';
-import type { Facts } from '../core/facts.js';
-import { nameOf, type PullRef } from '../core/pull-ref.js';
+import type { Actor, Facts, Pull } from '../core/facts.js';
+import { nameOf, type PullRef, type RepoRef } from '../core/pull-ref.js';
 import { isSameAccount } from '../core/record/read-marker.js';
 import type { Settings } from '../core/settings.js';
 import type { Repository } from '../github/repository.js';
@@ -12,21 +12,52 @@ export function requireDrivable(
   repository: Repository,
   settings: Settings,
 ): void {
+  const refusal = pullRefusal(ref, pull, viewer, settings) ?? repositoryRefusal(ref, repository, viewer);
+  if (refusal) throw new TogreenError(refusal);
+}
+
+export function pullRefusal(
+  ref: PullRef,
+  pull: Pick<Pull, 'state' | 'isFork' | 'author'>,
+  viewer: Actor,
+  settings: Settings,
+): string | undefined {
   const name = nameOf(ref);
   const author = `${pull.author.login}${pull.author.isBot ? '[bot]' : ''}`;
   const isAllowed =
     isSameAccount(pull.author, viewer) ||
     settings.allowAuthors.some((login) => login === '*' || login.toLowerCase() === author.toLowerCase());
-  const refusal = [
+  return [
     pull.state === 'merged' && `${name} is merged already, so there is nothing to drive.`,
     pull.state === 'closed' && `${name} is closed. Reopen it to have it driven.`,
     pull.isFork &&
       `${name} comes from a fork, and togreen pushes only within the repository. \`togreen check\` and \`togreen why\` work on it.`,
     !isAllowed &&
       `${name} is by ${author}, and the token is ${viewer.login}'s. To drive it anyway, add ${author} to \`allowAuthors\` in your config.yml.`,
-    repository.isArchived && `${ref.owner}/${ref.repo} is archived. Unarchive it first.`,
-    !repository.canPush &&
-      `${viewer.login} has no permission to push to ${ref.owner}/${ref.repo}. Use a token with write access.`,
   ].find((text) => text !== false);
-  if (refusal) throw new TogreenError(refusal);
+}
+
+export function repositoryRefusal(
+  { owner, repo }: RepoRef,
+  repository: Repository,
+  viewer: Actor,
+): string | undefined {
+  if (repository.isArchived) return `${owner}/${repo} is archived. Unarchive it first.`;
+  if (repository.canPush) return undefined;
+  return `${viewer.login} has no permission to push to ${owner}/${repo}. Use a token with write access to its contents.`;
+}
+
+/**
+ * The API tells the account's role, and a token can be narrower than that. Git's first request of a push
+ * tells the rest, and writes nothing. Only a plain refusal counts.
+ */
+export async function isPushForbidden(cloneUrl: string, token: string): Promise<boolean> {
+  if (!/^https?:/.test(cloneUrl)) return false;
+  const response = await fetch(`${cloneUrl}/info/refs?service=git-receive-pack`, {
+    headers: { authorization: `Basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}` },
+    redirect: 'manual',
+    signal: AbortSignal.timeout(10_000),
+  }).catch(() => null);
+  await response?.body?.cancel();
+  return response?.status === 403;
 }

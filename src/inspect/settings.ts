@@ -1,13 +1,13 @@
 import { readOperatorConfig, REPOSITORY_CONFIG_PATHS, resolveSettings } from '../config/settings.js';
 import type { Settings } from '../core/settings.js';
-import type { PullContext } from '../github/client.js';
+import type { RepoContext } from '../github/client.js';
 import { readDefaultBranchFile } from '../github/repository.js';
 import type { Access } from './access.js';
 
 /** The repository's file comes from its default branch, so a pull request cannot change its own rules. */
 export async function readSettings(
   access: Access,
-  pull: PullContext,
+  pull: RepoContext,
   flags: Record<string, unknown>,
 ): Promise<Settings> {
   const operator = await readOperatorConfig(access.env);

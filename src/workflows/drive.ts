@@ -50,7 +50,7 @@ async function loop(run: Run): Promise<Finish> {
       if (!(await run.turns.admit(step))) continue;
       if (step.kind === 'finish') return step;
       if (step.kind === 'wait') {
-        await run.sleep(step, pauseFor(step, Date.now(), run.isWatched, run.settings.wait));
+        await run.sleep(step, pauseFor(step, Date.now(), run.watchedMs, run.settings.wait));
         continue;
       }
       run.start(step);

@@ -28,7 +28,7 @@ export function listen(run: Run, cancel: () => void): void {
   );
 
   setHandler(messages.cancel, cancel);
-  setHandler(messages.nudge, () => run.wake());
+  setHandler(messages.nudge, (how) => (how?.quiet ? run.stir() : run.wake()));
   setHandler(messages.pause, () => steer(() => void (ledger.hold = { by: 'person' })));
   setHandler(messages.resume, () => steer(() => resume(ledger, run.snapshot?.pull ?? null)));
   setHandler(messages.overrideCap, (payload) => {

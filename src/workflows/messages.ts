@@ -16,9 +16,13 @@ export interface RunInput extends Job {
 }
 
 /** What `list` shows of a run without asking its worker. */
-export type RunMemo = Pick<RunStatus, 'state' | 'summary' | 'round' | 'maxRounds' | 'head' | 'url'>;
+export type RunMemo = Pick<
+  RunStatus,
+  'state' | 'summary' | 'round' | 'maxRounds' | 'head' | 'url' | 'branch' | 'base'
+>;
 
-export const nudge = { type: 'signal', name: 'nudge' } as SignalDefinition;
+/** A quiet one comes from a machine, and leaves the status as it is until the read shows a change. */
+export const nudge = { type: 'signal', name: 'nudge' } as SignalDefinition<[{ quiet?: boolean }?]>;
 export const pause = { type: 'signal', name: 'pause' } as SignalDefinition;
 export const resume = { type: 'signal', name: 'resume' } as SignalDefinition;
 export const cancel = { type: 'signal', name: 'cancel' } as SignalDefinition;
@@ -34,6 +38,6 @@ export const patch = { type: 'query', name: 'patch' } as QueryDefinition<string 
 export const decide = { type: 'update', name: 'decide' } as UpdateDefinition<string[], [Decision]>;
 export const raiseCap = { type: 'update', name: 'raiseCap' } as UpdateDefinition<null, [maxRounds: number]>;
 
-export function memoOf({ state, summary, round, maxRounds, head, url }: RunStatus): RunMemo {
-  return { state, summary, round, maxRounds, head, url };
+export function memoOf({ state, summary, round, maxRounds, head, url, branch, base }: RunStatus): RunMemo {
+  return { state, summary, round, maxRounds, head, url, branch, base };
 }

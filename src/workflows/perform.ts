@@ -18,14 +18,23 @@ export class ActionFailed extends Error {
 }
 
 /** Runs one activity, once. The loop retries, and only after it has read GitHub again. */
-export async function perform<Name extends ActionName>(
+export function perform<Name extends ActionName>(
   { ref, settings, ledger }: Job & { ledger: Ledger },
   action: Name,
   given: Given<Name>,
   summary: string,
 ): Promise<Result<Name>> {
+  return attempt(ledger, action, [{ ref, settings }, given], summary);
+}
+
+export async function attempt<Value>(
+  ledger: Pick<Ledger, 'setbacks'>,
+  action: string,
+  args: unknown[],
+  summary: string,
+): Promise<Value> {
   try {
-    const result = await scheduleActivity<Result<Name>>(action, [{ ref, settings }, given], {
+    const result = await scheduleActivity<Value>(action, args, {
       summary: shorten(summary, 120),
       retry: { maximumAttempts: 1 },
       // The heartbeat finds a dead worker. Agents, commands and requests have time limits of their own.
@@ -42,7 +51,7 @@ export async function perform<Name extends ActionName>(
   }
 }
 
-export function setbackOf(action: string, { cause }: ActivityFailure): Setback {
+function setbackOf(action: string, { cause }: ActivityFailure): Setback {
   const kind = (['passing', 'obstructed', 'structural'] as const).find(
     (type) => cause instanceof ApplicationFailure && cause.type === type,
   );

@@ -25,12 +25,14 @@ export class Run {
   snapshot: Snapshot | null = null;
   /** The action under way, or the last one until the next read. */
   step: Act | null = null;
-  isWatched = false;
+  /** How long it may sleep, since the repository's watcher will wake it. */
+  watchedMs = 0;
   readonly turns: Turns;
   isCancelled = false;
   private digest: string | null = null;
   private activity: Activity;
-  private isAwake = false;
+  /** Who has asked for a read since the last one began. */
+  private wakeUp: 'person' | 'machine' | null = null;
   private memo = '';
 
   constructor({ ref, settings, carried, coordinator }: RunInput) {
@@ -52,16 +54,16 @@ export class Run {
   }
 
   async observe(): Promise<Snapshot> {
-    this.isAwake = false;
+    this.wakeUp = null;
     this.step = null;
     const known = this.digest;
-    const { digest, readAt, snapshot, isWatched } = await perform(
+    const { digest, readAt, snapshot, watchedMs } = await perform(
       this,
       'observe',
       { known },
       'Reading the pull request',
     );
-    this.isWatched = isWatched;
+    this.watchedMs = watchedMs;
     this.digest = digest;
     this.snapshot = { ...((snapshot ?? this.snapshot) as Snapshot), readAt };
     return this.snapshot;
@@ -69,9 +71,9 @@ export class Run {
 
   /** The last read, if only local steps have followed it and nobody has asked for another. */
   recentSnapshot(): Snapshot | null {
-    const { snapshot, step, isAwake } = this;
+    const { snapshot, step, wakeUp } = this;
     const isRecent = snapshot !== null && Date.now() - snapshot.readAt < OLDEST_REUSED_READ;
-    return isRecent && step !== null && isLocal(step) && !isAwake ? snapshot : null;
+    return isRecent && step !== null && isLocal(step) && wakeUp === null ? snapshot : null;
   }
 
   start(step: Act): void {
@@ -81,13 +83,14 @@ export class Run {
 
   async sleep({ state, summary, needs }: Wait, ms: number): Promise<void> {
     this.step = null;
-    // Someone has spoken since the read, so what it showed may be out of date already.
-    if (!this.isAwake) {
+    // After a person's word, what the read showed may be out of date already.
+    if (this.wakeUp !== 'person') {
       this.show({ state, summary, needs });
       await this.notify();
-      await condition(() => this.isAwake, Math.max(1, ms), { summary: shorten(this.headline(), 120) });
     }
-    this.isAwake = false;
+    const options = { summary: shorten(this.headline(), 120) };
+    if (this.wakeUp === null) await condition(() => this.wakeUp !== null, Math.max(1, ms), options);
+    this.wakeUp = null;
   }
 
   /** Tells the operator once that a person is needed, or how it ended. A notification never fails a run. */
@@ -105,9 +108,14 @@ export class Run {
     if (failure !== undefined) addNote(this.ledger, `A notification failed. ${failure}`);
   }
 
+  /** Has it read again, as its timer would. */
+  stir(): void {
+    this.wakeUp ??= 'machine';
+  }
+
   /** Whoever asks next must not hear that a person is still needed before the loop has looked again. */
   wake(): void {
-    this.isAwake = true;
+    this.wakeUp = 'person';
     if (this.activity.needs.length > 0) this.activity = READING;
     this.publish();
   }
@@ -128,10 +136,10 @@ export class Run {
   private publish(): void {
     const status = this.status();
     setCurrentDetails(dashboard(status));
+    this.turns.tell(status);
     const memo = memoOf(status);
     if (JSON.stringify(memo) === this.memo) return;
     this.memo = JSON.stringify(memo);
     upsertMemo({ togreen: memo });
-    this.turns.tell(status);
   }
 }

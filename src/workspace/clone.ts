@@ -5,6 +5,7 @@ import { PassingError, TogreenError } from '../core/errors.js';
 import type { PullRef } from '../core/pull-ref.js';
 import { redact } from '../core/redact.js';
 import { oneLine, shortSha, unique } from '../core/words.js';
+import { credentialsFor } from './credentials.js';
 import { Git, type GitResult } from './git.js';
 
 export interface Remote {
@@ -128,26 +129,8 @@ export class Clone {
     return null;
   }
 
-  /** The token travels in git's environment, so it is in no process list and no config file. */
   private talk(args: string[]): Promise<GitResult> {
-    const { url, token } = this.remote;
-    const credentials = Buffer.from(`x-access-token:${token}`).toString('base64');
-    const config = [
-      ['credential.helper', ''],
-      ['http.lowSpeedLimit', '1'],
-      ['http.lowSpeedTime', '120'],
-      ...(/^https?:/.test(url)
-        ? [[`http.${new URL(url).origin}/.extraHeader`, `Authorization: Basic ${credentials}`]]
-        : []),
-    ];
-    const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-    const pairs = config.flatMap(([key = '', value = ''], index): [string, string][] => [
-      [`GIT_CONFIG_KEY_${first + index}`, key],
-      [`GIT_CONFIG_VALUE_${first + index}`, value],
-    ]);
-    return this.git.attempt(args, {
-      env: { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(first + config.length) },
-    });
+    return this.git.attempt(args, { env: credentialsFor(this.remote, process.env) });
   }
 
   private transportError(action: string, { stderr }: GitResult): Error {

@@ -75,8 +75,8 @@ export type Merged =
 export interface Actions {
   observe: {
     given: { known: string | null };
-    /** `isWatched`: the repository's watcher will nudge the run when something changes. */
-    result: { digest: string; isWatched: boolean; readAt: number; snapshot: Snapshot | null };
+    /** `watchedMs`: how long the repository's watcher can be relied on to nudge the run. */
+    result: { digest: string; watchedMs: number; readAt: number; snapshot: Snapshot | null };
   };
   audit: {
     given: { head: string; commits: string[] };

@@ -27,6 +27,11 @@ export function reconcile(ledger: Ledger, snapshot: Snapshot, settings: Settings
   if (ledger.head === null || (ledger.head.sha !== pull.head && ledger.lagSince === null)) {
     ledger.head = moveHead(ledger, snapshot);
   }
+  if (ledger.lagSince === null && ledger.lastPush?.from === pull.head) {
+    // The branch is back where it was before the push, so a person has taken that away.
+    ledger.head.needsAudit = true;
+    ledger.lastPush = null;
+  }
   trackFindings(ledger, snapshot, settings);
   if (ledger.lagSince === null) {
     trackReviews(ledger.head, snapshot);

@@ -1,6 +1,5 @@
 import type { Waits } from '../settings.js';
 import { clockTime } from '../words.js';
-import type { ActionName } from './actions.js';
 import type { Ledger } from './ledger.js';
 import { handOver, wait, type Wait } from './step.js';
 
@@ -12,18 +11,23 @@ export interface Setback {
   retryAt: number | null;
 }
 
-const BACKSTOP = 15 * 60_000;
+const WHILE_PARKED = 15 * 60_000;
 const FIRST_BACKOFF = 1000;
 const LONGEST_BACKOFF = 5 * 60_000;
 
 /** How to wait after a setback. The second structural one in a row parks the run. */
-export function afterSetback(ledger: Ledger, setback: Setback, now: number, { poll }: Waits): Wait {
+export function afterSetback(
+  ledger: Pick<Ledger, 'setbacks' | 'hold'>,
+  setback: Setback,
+  now: number,
+  { poll }: Waits,
+): Wait {
   const { action, kind, message, retryAt } = setback;
   const earlier = ledger.setbacks[action];
   const count = (earlier?.count ?? 0) + 1;
   if (kind === 'structural' && earlier?.kind === 'structural') {
     ledger.hold ??= { by: 'error', cause: message };
-    return handOver([message], now + BACKSTOP);
+    return handOver([message], now + WHILE_PARKED);
   }
   ledger.setbacks[action] = { kind, count };
   const backoff = Math.min(Math.min(FIRST_BACKOFF, poll) * 2 ** (count - 1), LONGEST_BACKOFF);
@@ -32,13 +36,13 @@ export function afterSetback(ledger: Ledger, setback: Setback, now: number, { po
   return wait(`trying again${retryAt === null ? '' : ` at ${clockTime(until)}`}: ${message}`, until);
 }
 
-export function afterSuccess(ledger: Ledger, action: ActionName): void {
+export function afterSuccess(ledger: Pick<Ledger, 'setbacks'>, action: string): void {
   ledger.setbacks[action] = undefined;
 }
 
 /** A run that is watched needs its own timer only for deadlines, and for what the watcher cannot see. */
-export function pauseFor({ until }: Wait, now: number, isWatched: boolean, { poll }: Waits): number {
+export function pauseFor({ until }: Wait, now: number, watchedMs: number, { poll }: Waits): number {
   // A deadline that has just passed needs one more read, but clocks that differ must not make that a busy loop.
   const untilDeadline = Math.max((until ?? Infinity) - now, Math.min(poll, 250));
-  return Math.ceil(Math.min(isWatched ? Math.max(poll, BACKSTOP) : poll, untilDeadline));
+  return Math.ceil(Math.min(Math.max(poll, watchedMs), untilDeadline));
 }

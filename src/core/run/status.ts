@@ -47,6 +47,7 @@ export interface RunStatus extends Activity {
   findings: FindingStatus[];
   url: string | null;
   branch: string | null;
+  base: string | null;
   /** The bots that each round waits for. */
   reviewers: BotId[];
   /** The last commit that this run pushed. */
@@ -80,6 +81,7 @@ export function statusOf(
       .map((entry) => findingStatus(entry, slices.get(entry.finding.id))),
     url: snapshot?.pull.url ?? null,
     branch: snapshot?.pull.branch ?? null,
+    base: snapshot?.pull.base ?? null,
     reviewers: snapshot?.reviewers.map(({ bot }) => bot) ?? [],
     pushed: ledger.lastPush?.to ?? null,
     costUsd: ledger.spentUsd,
