@@ -53,7 +53,7 @@ export class GitHub {
     ({ json }) => json.length + 500,
   );
   readonly #octokit: Octokit;
-  readonly #token: string;
+  #token: string;
   #lastWriteAt = -Infinity;
 
   constructor({ apiUrl, graphqlUrl, token, timeoutMs = TIMEOUT_MS }: GitHubOptions) {
@@ -65,7 +65,7 @@ export class GitHub {
     const ignore = (): void => undefined;
     const log = { debug: ignore, info: ignore, warn: ignore, error: ignore };
     const baseUrl = apiUrl.replace(/\/+$/, '');
-    this.#octokit = new Octokit({ auth: token, baseUrl, userAgent: 'togreen', log, request: { log } });
+    this.#octokit = new Octokit({ baseUrl, userAgent: 'togreen', log, request: { log } });
     this.#token = token;
     this.graphqlUrl = graphqlUrl;
     this.timeoutMs = timeoutMs;
@@ -97,6 +97,11 @@ export class GitHub {
     return answer;
   }
 
+  /** An App's token is replaced before it expires. Whoever holds this connection goes on with the new one. */
+  renew(token: string): void {
+    this.#token = token;
+  }
+
   redact(text: string): string {
     return text.replaceAll(this.#token, '[token]');
   }
@@ -112,7 +117,7 @@ export class GitHub {
         ...(call.route.includes('{owner}') && { owner: ref.owner, repo: ref.repo }),
         ...call.params,
         ...(call.body && { data: call.body }),
-        headers: { 'x-github-api-version': API_VERSION, ...headers },
+        headers: { authorization: `Bearer ${this.#token}`, 'x-github-api-version': API_VERSION, ...headers },
         request: {
           signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
           redirect: call.keepRedirect ? 'manual' : 'follow',

@@ -114,7 +114,10 @@ function isOurs(
   gitEmail: string | null,
 ): boolean {
   if (author?.user && isSameActor(actorOf(author.user.login), viewer)) return true;
-  return gitEmail !== null && author?.email?.toLowerCase() === gitEmail.toLowerCase();
+  const email = author?.email?.toLowerCase() ?? '';
+  // Without a git identity togreen commits under this address, which GitHub does not always link to the account.
+  const fallback = `${viewer.login}${viewer.isBot ? '[bot]' : ''}@users.noreply.`.toLowerCase();
+  return email.startsWith(fallback) || email === gitEmail?.toLowerCase();
 }
 
 /** GraphQL names teams only with an extra scope, so REST is asked when there are any. */

@@ -69,7 +69,8 @@ test("every route takes and gives what GitHub's OpenAPI description says", async
     R/git/ref/heads/main R/rules/branches/release R/branches/release R/branches/release/protection R/stacks/1
     R/pulls?state=all R/pulls/1 R/pulls/3 R/pulls/1/files R/pulls/1/commits R/pulls/1/requested_reviewers
     R/pulls/1/reviews R/pulls/1/comments R/pulls/comments/${inline.id} R/commits/${pull.head}/pulls
-    R/issues?state=all R/issues/5 R/issues/1/comments R/issues/comments/${comment.id} R/issues/1/reactions
+    R/issues?state=all R/issues/5 R/issues/1/comments R/issues/comments R/pulls/comments
+    R/issues/comments/${comment.id} R/issues/1/reactions
     R/issues/comments/${comment.id}/reactions R/issues/1/labels R/labels R/labels/bug
     R/commits/${pull.head}/check-runs R/commits/${pull.head}/status R/commits/${pull.head}/statuses
     R/check-runs/${job.id} R/check-runs/${job.id}/annotations R/actions/runs?head_sha=${pull.head}

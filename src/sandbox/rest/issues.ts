@@ -57,7 +57,13 @@ function issueJson(issue: Issue): Json {
 function commentJson(comment: Comment): Json {
   const { repo, number } = comment.issue;
   const url = apiUrl(repo, `/issues/comments/${comment.id}`);
-  return { ...postJson('IC', comment, repo), url, issue_url: apiUrl(repo, `/issues/${number}`) };
+  const count = (name: string): number => comment.reactions.filter(({ content }) => content === name).length;
+  const reactions = {
+    url: `${url}/reactions`,
+    total_count: comment.reactions.length,
+    ...Object.fromEntries(reactionSchema.shape.content.options.map((name) => [name, count(name)])),
+  };
+  return { ...postJson('IC', comment, repo), url, issue_url: apiUrl(repo, `/issues/${number}`), reactions };
 }
 
 function reactionJson(call: Call, { id, author, content, createdAt }: Reaction): Json {
@@ -127,6 +133,11 @@ export const issueRoutes: Routes = {
     applyChanges(issue, changes);
     if (labels) issue.labels = labels.map((name) => issue.repo.label(name).name);
     return ok(issueJson(issue));
+  },
+
+  'GET R/issues/comments': (call) => {
+    const comments = call.repo('pull_requests:read').numbered.flatMap((issue) => issue.comments);
+    return call.page(call.sorted(comments, 'asc'), commentJson);
   },
 
   'GET R/issues/{issue_number}/comments': (call) =>

@@ -123,6 +123,12 @@ export const reviewRoutes: Routes = {
     return ok(reviewJson(pull.review({ login: call.account.login, body, state, commit, comments: inline })));
   },
 
+  'GET R/pulls/comments': (call) =>
+    call.page(
+      call.sorted(call.repo('pull_requests:read').pulls.flatMap(submittedComments), 'asc'),
+      commentJson,
+    ),
+
   'GET R/pulls/{pull_number}/comments': (call) =>
     call.page(call.sorted(submittedComments(call.pull()), 'asc'), commentJson),
 
