@@ -70,11 +70,15 @@ const workflowRunPage = z
   .transform((page) => page.workflow_runs);
 
 /** Everything that CI has reported on one commit. Annotations are left out. */
-export async function readChecks(ctx: RepoContext, sha: string): Promise<Checks> {
+export async function readChecks(
+  ctx: RepoContext,
+  sha: string,
+  knownUnreadable: Checks['unreadable'] = [],
+): Promise<Checks> {
   const [checkRuns, statuses, workflowRuns] = await Promise.all([
-    ifReadable(readCheckRuns(ctx, sha)),
-    ifReadable(readStatuses(ctx, sha)),
-    ifReadable(readWorkflowRuns(ctx, sha)),
+    knownUnreadable.includes('checkRuns') ? null : ifReadable(readCheckRuns(ctx, sha)),
+    knownUnreadable.includes('statuses') ? null : ifReadable(readStatuses(ctx, sha)),
+    knownUnreadable.includes('workflowRuns') ? null : ifReadable(readWorkflowRuns(ctx, sha)),
   ]);
   const listings = { checkRuns, statuses, workflowRuns };
   const names = ['checkRuns', 'statuses', 'workflowRuns'] as const;

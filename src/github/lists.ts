@@ -79,13 +79,15 @@ export const threadList = new Connection(
 
 const REST_SPELLING: Record<string, string> = { THUMBS_UP: '+1', THUMBS_DOWN: '-1' };
 
+export const reactionContent = z.string().transform((name) => REST_SPELLING[name] ?? name.toLowerCase());
+
 export const reactionList = new Connection(
   { parent: 'Reactable', field: 'reactions', nodeFields: 'content createdAt user { login }' },
   z
-    .object({ content: z.string(), createdAt: time, user: z.object({ login: z.string() }).nullable() })
+    .object({ content: reactionContent, createdAt: time, user: z.object({ login: z.string() }).nullable() })
     .transform(({ content, createdAt, user }): Reaction => ({
       login: withoutBotSuffix(user?.login ?? 'ghost'),
-      content: REST_SPELLING[content] ?? content.toLowerCase(),
+      content,
       createdAt,
     })),
 );

@@ -38,6 +38,12 @@ const OVERVIEW = `query ($owner: String!, $repo: String!, $number: Int!) {
 
 const lowerCase = z.string().toLowerCase();
 
+export const mergeStateStatus = lowerCase.pipe(
+  z
+    .enum(['clean', 'has_hooks', 'unstable', 'behind', 'dirty', 'blocked', 'draft', 'unknown'])
+    .catch('unknown'),
+);
+
 const pullRequest = z.object({
   id: z.string(),
   url: z.string(),
@@ -56,11 +62,7 @@ const pullRequest = z.object({
     .nullable(),
   labels: z.object({ nodes: z.array(z.object({ name: z.string() })) }),
   mergeable: z.string(),
-  mergeStateStatus: lowerCase.pipe(
-    z
-      .enum(['clean', 'has_hooks', 'unstable', 'behind', 'dirty', 'blocked', 'draft', 'unknown'])
-      .catch('unknown'),
-  ),
+  mergeStateStatus,
   reviewDecision: lowerCase.pipe(z.enum(['approved', 'changes_requested', 'review_required'])).nullable(),
   autoMergeRequest: z.object({ enabledBy: z.object({ login: z.string() }).nullable() }).nullable(),
   isMergeQueueEnabled: z.boolean(),

@@ -67,6 +67,11 @@ export function postFields(prefix: string, post: Post, repo: Repo, token: Token)
     updatedAt: timestamp(post.updatedAt),
     lastEditedAt: timestamp(post.editedAt),
     isMinimized: false,
+    reactionGroups: () =>
+      Object.entries(REACTIONS).map(([content, spelling]) => {
+        const first = post.reactions.find((each) => each.content === spelling);
+        return { content, createdAt: timestamp(first?.createdAt ?? null) };
+      }),
     reactions: (args: Page & { content?: string }) => {
       const { content } = args;
       const reactions = post.reactions.filter((each) => !content || each.content === REACTIONS[content]);

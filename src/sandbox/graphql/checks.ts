@@ -94,11 +94,28 @@ export function checkFields(repo: Repo, sha: string, token: Token): Node {
       if (contexts.length === 0) return null;
       return {
         state: rollupState(runs, statuses),
-        contexts: (args: Page) =>
-          connection(contexts, args, (each) => ('context' in each ? statusNode(each) : runNode(each)), byId),
+        contexts: (args: Page) => ({
+          ...connection(
+            contexts,
+            args,
+            (each) => ('context' in each ? statusNode(each) : runNode(each)),
+            byId,
+          ),
+          checkRunCountsByState: countsOf(runs.map(({ status, conclusion }) => conclusion ?? status)),
+          statusContextCountsByState: countsOf(statuses.map(({ state }) => state)),
+        }),
       };
     },
   };
+}
+
+function countsOf(states: string[]): Node[] {
+  // The schema's enum has no state for a run that is only requested.
+  const names = states.map((state) => (state === 'requested' ? 'QUEUED' : state.toUpperCase()));
+  return [...new Set(names)].map((state) => ({
+    state,
+    count: names.filter((name) => name === state).length,
+  }));
 }
 
 /** A failed run counts here even when another suite has replaced it. */

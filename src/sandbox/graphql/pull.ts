@@ -25,6 +25,7 @@ export function pullNode(pull: Pull, token: Token): Node {
     permalink: pull.url,
     state: pull.state.toUpperCase(),
     isDraft: pull.isDraft,
+    totalCommentsCount: () => pull.comments.length + pull.threads.flatMap(({ comments }) => comments).length,
     timelineItems: (args: Page) => timeline(pull, args, token),
     ...branchFields(pull, token),
     ...reviewFields(pull, token),

@@ -1,1 +1,21 @@
-export {};
+import { CancellationScope, continueAsNew, isCancellation, setHandler } from '@temporalio/workflow';
+import { isEnlistment } from '../../core/watcher/roster.js';
+import { enlist, type WatcherInput } from './messages.js';
+import { Watcher } from './watcher.js';
+
+/** Notices changes for all runs in one repository, and nudges those concerned. The first run to wait starts it. */
+export async function watchRepository(input: WatcherInput): Promise<void> {
+  const watcher = new Watcher(input);
+  setHandler(enlist, (payload: unknown) => {
+    if (isEnlistment(payload)) watcher.roster.enlist(payload, Date.now());
+  });
+  try {
+    while (watcher.roster.size > 0) {
+      if (watcher.isLong()) await continueAsNew<typeof watchRepository>(watcher.carryOver());
+      if (await watcher.rest()) await watcher.look();
+    }
+  } catch (error) {
+    if (isCancellation(error)) await CancellationScope.nonCancellable(() => watcher.dismiss());
+    throw error;
+  }
+}

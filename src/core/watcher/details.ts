@@ -1,0 +1,31 @@
+import { clockTime, counted, listed } from '../words.js';
+import { POLLS_BETWEEN_SWEEPS } from './pace.js';
+import type { Roster } from './roster.js';
+import type { Trouble } from './trouble.js';
+
+const MOST_NAMED = 20;
+
+export function named(numbers: number[], most?: number): string {
+  return listed(
+    numbers.map((number) => `#${number}`),
+    most,
+  );
+}
+
+export function headlineOf({ size }: Roster, trouble: Trouble | null): string {
+  const pulls = counted(size, 'pull request');
+  if (!trouble) return `Watching ${pulls}`;
+  return `Cannot watch ${pulls}${trouble.retryAt === null ? '' : ` until ${clockTime(trouble.retryAt)}`}`;
+}
+
+/** Markdown for the Temporal UI. */
+export function detailsOf(roster: Roster, trouble: Trouble | null): string {
+  const numbers = roster.entries.map(({ number }) => number);
+  return [
+    `**${headlineOf(roster, trouble)}:** ${named(numbers, MOST_NAMED)}`,
+    ...(trouble ? [trouble.message] : []),
+    `It looks for changes every ${roster.poll / 1000} s, and for resolved threads every ` +
+      `${(roster.poll * POLLS_BETWEEN_SWEEPS) / 1000} s. It nudges the runs concerned, and ends with the last of them.`,
+    'To restart it, cancel it. If it is terminated, its runs sleep until their own timers fire.',
+  ].join('\n\n');
+}

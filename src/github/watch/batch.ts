@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { PassingError } from '../../core/errors.js';
+import type { RepoContext } from '../client.js';
+import { query } from '../graphql.js';
+
+const SMALLEST_SPLIT = 10;
+
+export interface Batch<Pull> {
+  /** The operation's name. */
+  name: string;
+  fields: string;
+  pull: z.ZodType<Pull>;
+  optional?: string[];
+}
+
+/** The same fields of many pull requests in one query. GitHub gives a query 10 s, so one that fails is halved. */
+export async function queryPulls<Pull>(
+  ctx: RepoContext,
+  batch: Batch<Pull>,
+  numbers: number[],
+): Promise<[number, Pull][]> {
+  try {
+    return numbers.length === 0 ? [] : await queryAtOnce(ctx, batch, numbers);
+  } catch (error) {
+    const mayBeTooLarge = error instanceof PassingError && error.retryAt === undefined;
+    if (!mayBeTooLarge || numbers.length <= SMALLEST_SPLIT) throw error;
+    const middle = Math.ceil(numbers.length / 2);
+    const first = await queryPulls(ctx, batch, numbers.slice(0, middle));
+    return [...first, ...(await queryPulls(ctx, batch, numbers.slice(middle)))];
+  }
+}
+
+async function queryAtOnce<Pull>(
+  ctx: RepoContext,
+  { name, fields, pull, optional }: Batch<Pull>,
+  numbers: number[],
+): Promise<[number, Pull][]> {
+  const document = `query ${name}($owner: String!, $repo: String!) {
+    repository(owner: $owner, name: $repo) {
+      ${numbers.map((number) => `n${number}: pullRequest(number: ${number}) { ...${name} }`).join('\n')}
+    }
+  }
+  fragment ${name} on PullRequest { ${fields} }`;
+  const variables = { owner: ctx.ref.owner, repo: ctx.ref.repo };
+  const { repository } = await query(
+    ctx,
+    { action: 'watch the pull requests', document, variables, optional },
+    z.object({ repository: z.record(z.string(), pull) }),
+  );
+  return Object.entries(repository).map(([alias, found]) => [Number(alias.slice(1)), found]);
+}

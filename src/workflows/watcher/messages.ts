@@ -1,0 +1,30 @@
+import type { SignalDefinition } from '@temporalio/common';
+import type { RepoRef } from '../../core/pull-ref.js';
+import type { Enlistment, Entry, Target } from '../../core/watcher/roster.js';
+import type { Sightings } from '../../core/watcher/sign.js';
+import type { Trouble } from '../../core/watcher/trouble.js';
+
+export const WATCHER_TYPE = 'watchRepository';
+
+export function watcherIdOf({ host, owner, repo }: RepoRef): string {
+  return `togreen/${host}/${owner}/${repo}/watcher`.toLowerCase();
+}
+
+export interface WatcherInput {
+  repo: RepoRef;
+  /** What continue-as-new carries over. */
+  carried?: { entries: Entry[]; lookedAt: number; sweptAt: number; trouble: Trouble | null };
+}
+
+export interface WatcherMemo {
+  /** How many runs it watches. Zero once it is stopping. */
+  watched: number;
+}
+
+export const enlist = { type: 'signal', name: 'enlist' } as SignalDefinition<[Enlistment]>;
+
+export interface WatcherActivities {
+  glanceClosely: (repo: RepoRef, targets: Target[]) => Promise<Sightings>;
+  glanceFromAfar: (repo: RepoRef, numbers: number[]) => Promise<Sightings>;
+  sweepPulls: (repo: RepoRef, numbers: number[]) => Promise<Sightings>;
+}
