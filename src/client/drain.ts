@@ -1,9 +1,30 @@
-import type { WithSettings } from './options.js';
+import { resolveRepository } from '../config/reference.js';
+import { TogreenError } from '../core/errors.js';
+import { queueIdOf } from '../core/queues/group.js';
+import type { GroupStatus } from '../core/queues/status.js';
+import { agentsOf, cancelGroup, type GroupOptions, startGroup, type StartedGroup } from './group.js';
+import { readGround } from './ground.js';
 import type { Session } from './session.js';
 
-export type DrainOptions = WithSettings;
-export type Draining = object;
+export interface DrainOptions extends GroupOptions {
+  /** Goes on when the queue is empty, and takes up each pull request that gets the label. */
+  watch?: boolean;
+}
 
-export function drain(_session: Session, _repository: string, _options: DrainOptions): Promise<Draining> {
-  return Promise.resolve({});
+export type Draining = StartedGroup;
+
+export async function drain(session: Session, repository: string, options: DrainOptions): Promise<Draining> {
+  const repo = resolveRepository(repository, session.surroundings.env);
+  const agents = agentsOf(options);
+  const { settings } = await readGround(session, repo, { ...options.settings, gate: true });
+  const shape = { kind: 'queue', watch: options.watch ?? false } as const;
+  return startGroup(session, queueIdOf(repo), { repo, settings, agents, shape });
+}
+
+export async function cancelDrain(session: Session, repository: string): Promise<GroupStatus> {
+  const repo = resolveRepository(repository, session.surroundings.env);
+  const name = `${repo.owner}/${repo.repo}`;
+  const status = await cancelGroup(session, queueIdOf(repo), `the queue of ${name}`);
+  if (status) return status;
+  throw new TogreenError(`No queue is under way for ${name}. \`togreen list\` shows the runs.`);
 }

@@ -90,22 +90,22 @@ async function settledResult(
 
 /** Deleting a branch closes the pull requests that target it. Gives the reason if one cannot be moved. */
 async function retargetStacked(ctx: RepoContext, branch: string, base: string): Promise<string | null> {
-  const pull = z.object({ number: z.number(), base: z.object({ ref: z.string() }) });
   const params = { base: branch, state: 'open' };
   const listing = { action: 'list pull requests', route: 'GET /repos/{owner}/{repo}/pulls', params };
-  const stacked = await list(ctx, listing, z.array(pull));
+  const stacked = await list(ctx, listing, z.array(z.object({ number: z.number() })));
   if (stacked.isTruncated) return `too many pull requests target ${branch}`;
   for (const { number } of stacked.items) {
-    const route = 'PATCH /repos/{owner}/{repo}/pulls/{pull_number}';
-    const call = {
-      action: 'retarget a pull request',
-      route,
-      params: { pull_number: number },
-      body: { base },
-    };
-    const moved = await orRefusal(write(ctx, call, pull));
-    if (moved instanceof Refusal) return `#${number} cannot be retargeted: ${moved.reason}`;
-    if (moved.base.ref !== base) return `#${number} still targets ${branch}`;
+    const obstacle = await retarget(ctx, number, base);
+    if (obstacle) return obstacle;
   }
   return null;
+}
+
+/** Gives the reason if the pull request cannot be moved to this base. */
+export async function retarget(ctx: RepoContext, number: number, base: string): Promise<string | null> {
+  const route = 'PATCH /repos/{owner}/{repo}/pulls/{pull_number}';
+  const call = { action: 'retarget a pull request', route, params: { pull_number: number }, body: { base } };
+  const moved = await orRefusal(write(ctx, call, z.object({ base: z.object({ ref: z.string() }) })));
+  if (moved instanceof Refusal) return `#${number} cannot be retargeted: ${moved.reason}`;
+  return moved.base.ref === base ? null : `#${number} still targets ${moved.base.ref}`;
 }

@@ -8,15 +8,17 @@ const pull = z.object({
 
 const stack = z.object({ pull_requests: z.array(z.object({ number: z.number(), state: z.string() })) });
 
+const action = "read the pull request's stack";
+
+/** Its place in one of GitHub's own stacks, if it has one. */
+export async function readNativeStack(ctx: PullContext): Promise<z.infer<typeof pull>['stack']> {
+  const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}';
+  return (await get(ctx, { action, route, params: { pull_number: ctx.ref.number } }, pull)).stack;
+}
+
 /** Merging a member of a native stack merges every open pull request below it. Gives the reason not to. */
 export async function stackObstacle(ctx: PullContext): Promise<string | null> {
-  const action = "read the pull request's stack";
-  const pullRoute = 'GET /repos/{owner}/{repo}/pulls/{pull_number}';
-  const { stack: place } = await get(
-    ctx,
-    { action, route: pullRoute, params: { pull_number: ctx.ref.number } },
-    pull,
-  );
+  const place = await readNativeStack(ctx);
   if (!place || place.position === 1) return null;
 
   const unknownPlace = 'it is part of a stack, and GitHub does not say what is below it';

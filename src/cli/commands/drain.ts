@@ -1,4 +1,31 @@
 import type { Command } from 'commander';
-import type { Io } from '../io.js';
+import { addGroupFlags, type GroupFlags } from '../group-flags.js';
+import { EXIT, type Io } from '../io.js';
+import { settingsFrom } from '../setting-flags.js';
 
-export function drain(_program: Command, _io: Io): void {}
+const EXAMPLES = `
+It exits 0 only when each pull request is approved, merged or handed to a person. Ctrl-C only detaches.
+
+Examples:
+  togreen drain acme/shop --merge squash
+  togreen drain acme/shop --label dependencies --agents 4 --watch --detach`;
+
+export function drain(program: Command, io: Io): void {
+  addGroupFlags(program.command('drain <owner/repo>'))
+    .description('review, rework and merge the labelled pull requests, oldest first')
+    .option('--label <name>', 'the label of the queue (default: agent-roadmap)')
+    .option('--watch', 'go on when the queue is empty')
+    .addHelpText('after', EXAMPLES)
+    .action(async (repository: string, flags: GroupFlags & { label?: string; watch?: boolean }) => {
+      const { printGroup, watchGroup } = await import('../watch-group.js');
+      process.exitCode = await io.withClient(async (togreen) => {
+        if (flags.cancel) {
+          printGroup(io, await togreen.cancelDrain(repository));
+          return EXIT.done;
+        }
+        const { label, agents, watch } = flags;
+        const settings = { ...settingsFrom(flags), ...(label !== undefined && { labels: { queue: label } }) };
+        return watchGroup(io, await togreen.drain(repository, { settings, agents, watch }), flags);
+      });
+    });
+}

@@ -1,4 +1,28 @@
 import type { Command } from 'commander';
-import type { Io } from '../io.js';
+import { addGroupFlags, type GroupFlags } from '../group-flags.js';
+import { EXIT, type Io } from '../io.js';
+import { settingsFrom } from '../setting-flags.js';
 
-export function stack(_program: Command, _io: Io): void {}
+const EXAMPLES = `
+Name any pull request of the stack. Ctrl-C only detaches.
+
+Examples:
+  togreen stack
+  togreen stack acme/shop#12 --merge squash`;
+
+export function stack(program: Command, io: Io): void {
+  addGroupFlags(program.command('stack [pr]'))
+    .description('drive every pull request of a stack, and land it from the bottom')
+    .addHelpText('after', EXAMPLES)
+    .action(async (pr: string | undefined, flags: GroupFlags) => {
+      const { printGroup, watchGroup } = await import('../watch-group.js');
+      process.exitCode = await io.withClient(async (togreen) => {
+        if (flags.cancel) {
+          printGroup(io, await togreen.cancelStack(pr));
+          return EXIT.done;
+        }
+        const options = { settings: settingsFrom(flags), agents: flags.agents };
+        return watchGroup(io, await togreen.stack(pr, options), flags);
+      });
+    });
+}

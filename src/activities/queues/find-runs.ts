@@ -1,0 +1,24 @@
+import { Context } from '@temporalio/activity';
+import { WorkflowNotFoundError } from '@temporalio/common';
+import { messageOf, PassingError } from '../../core/errors.js';
+import { type RepoRef, workflowIdOf } from '../../core/pull-ref.js';
+import type { Sighting } from '../../core/queues/absorb.js';
+import { inBatches } from '../../github/in-batches.js';
+import type { RunMemo } from '../../workflows/messages.js';
+
+/** A workflow hears of a child's end only until it continues as new, and of another's run never. So it asks. */
+export async function findRuns(repo: RepoRef, numbers: number[]): Promise<Sighting[]> {
+  const { client } = Context.current();
+  return inBatches(numbers, async (number) => {
+    try {
+      const { status, memo } = await client.workflow.getHandle(workflowIdOf({ ...repo, number })).describe();
+      const { togreen, coordinator } = (memo ?? {}) as { togreen?: RunMemo; coordinator?: string };
+      const isRunning = status.name === 'RUNNING' || status.name === 'CONTINUED_AS_NEW';
+      return { number, isRunning, coordinator: coordinator ?? null, shown: togreen ?? null };
+    } catch (error) {
+      // Temporal forgets a run some days after its end.
+      if (error instanceof WorkflowNotFoundError) return { number, isRunning: false, coordinator: null, shown: null };
+      throw new PassingError(`Temporal does not say how the runs are: ${messageOf(error)}`);
+    }
+  });
+}

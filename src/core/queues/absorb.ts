@@ -1,0 +1,126 @@
+import { FINISHED } from '../run/step.js';
+import {
+  type Charter,
+  isLive,
+  isUnderWay,
+  type Listed,
+  type Member,
+  type Report,
+  type Roster,
+  type TakenUp,
+  type Uptake,
+} from './group.js';
+
+/** What Temporal says of a pull request's latest run. */
+export interface Sighting {
+  number: number;
+  isRunning: boolean;
+  /** The workflow id of the group in which it takes its turns. */
+  coordinator: string | null;
+  shown: Pick<Report, 'state' | 'summary' | 'head' | 'round'> | null;
+}
+
+const MOST_DONE_KEPT = 100;
+const LOST = { state: 'cancelled', summary: 'its run was ended in Temporal' } as const;
+
+export function absorbReport(roster: Roster, report: Report): void {
+  const member = roster.members.find(({ pull }) => pull.number === report.number);
+  if (member) setRun(roster, member, report);
+}
+
+export function absorbStart(roster: Roster, member: Member, isNew: boolean): void {
+  // Its first report may have overtaken the answer to the start.
+  if (isLive(member.run)) return;
+  const { number, head } = member.pull;
+  setRun(roster, member, {
+    ...{ number, head, round: 0, needs: [], asked: {}, state: 'working' },
+    ...(isNew ? { tie: 'started', summary: 'starting' } : { tie: 'other', summary: 'under way already' }),
+  });
+  member.isBriefed = isNew;
+}
+
+/** Finds the runs that could not say so themselves: terminated, failed, or started by someone else. */
+export function absorbSightings(roster: Roster, sightings: Sighting[], self: string, askedAt: number): void {
+  for (const { number, isRunning, coordinator, shown } of sightings) {
+    const member = roster.members.find(({ pull }) => pull.number === number);
+    if (!member?.run || member.heardAt > askedAt) continue;
+    const { run } = member;
+    const { state, summary, head, round } = shown ?? run;
+    const seen = { number, state, summary, head, round, needs: [], asked: {} };
+    if (isRunning && !FINISHED.includes(state)) {
+      if (coordinator === self && isLive(run) && run.tie !== 'other') continue;
+      member.isBriefed &&= run.tie === 'other' && run.summary === summary;
+      setRun(roster, member, { ...seen, tie: 'other' });
+    } else if (!isRunning && run.tie === 'other') {
+      setRun(roster, member, null);
+    } else if (!isRunning && isLive(run)) {
+      setRun(roster, member, { ...seen, ...(!FINISHED.includes(state) && LOST), tie: run.tie });
+    }
+  }
+}
+
+export function absorbSurvey({ shape }: Charter, roster: Roster, pulls: Listed[], askedAt: number): void {
+  for (const pull of pulls) {
+    const member = roster.members.find((known) => known.pull.number === pull.number);
+    if (!member) {
+      roster.members.push(newMember(pull));
+      continue;
+    }
+    if (isNewsToRun(member, pull)) member.isBriefed = false;
+    member.pull = pull;
+    member.awaitsRebase = false;
+  }
+  roster.surveyedAt = askedAt;
+  if (shape.kind === 'stack') return;
+
+  const idle = roster.members.filter(({ run }) => !isLive(run));
+  const gone = new Set([
+    ...idle.filter(({ pull }) => pull.state === 'open' && !pull.hasQueueLabel),
+    ...idle.filter(({ pull }) => pull.state !== 'open').slice(0, -MOST_DONE_KEPT),
+  ]);
+  roster.members = roster.members
+    .filter((member) => !gone.has(member))
+    .sort((one, other) => one.pull.number - other.pull.number);
+}
+
+export function absorbUptake(roster: Roster, member: Member, uptake: Uptake, result: TakenUp): void {
+  if (result.kind === 'awaited') {
+    member.awaitsRebase = true;
+    return;
+  }
+  // Only a landing is remembered for good. Any other key names two heads, and is of no use once one has moved.
+  member.takenUp = [...member.takenUp.filter((key) => key.startsWith('#')), uptake.key];
+  if (result.kind === 'needless' && !uptake.landed) return;
+  member.pull = { ...member.pull, base: uptake.base, head: result.kind === 'pushed' ? result.head : uptake.head };
+  member.isBriefed = false;
+  member.changedAt = ++roster.clock;
+  if (member.run?.state === 'green') member.run = null;
+}
+
+/** Until the run answers, it must not seem to need a person for something that has just changed. */
+export function absorbBriefing(member: Member): void {
+  member.isBriefed = true;
+  if (member.run && isLive(member.run) && member.run.tie !== 'other')
+    member.run = { ...member.run, state: 'working', summary: 'reading the pull request', needs: [] };
+}
+
+export function setRun(roster: Roster, member: Member, run: Report | null): void {
+  member.heardAt = ++roster.clock;
+  // A run that comes to rest has usually changed something: a label, the head, the state.
+  if (run?.state !== member.run?.state && !(run && isUnderWay(run.state))) member.changedAt = roster.clock;
+  member.run = run;
+}
+
+function isNewsToRun({ pull: before, run }: Member, now: Listed): boolean {
+  return (
+    (now.head !== before.head && now.head !== run?.head) ||
+    (now.isConflicting && !before.isConflicting) ||
+    now.state !== before.state ||
+    now.base !== before.base
+  );
+}
+
+function newMember(pull: Listed): Member {
+  const nothingYet = { run: null, granted: {}, takenUp: [], heardAt: 0, changedAt: 0 };
+  return { pull, ...nothingYet, isBriefed: true, awaitsRebase: false };
+}

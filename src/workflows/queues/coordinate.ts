@@ -1,0 +1,88 @@
+import { CancellationScope, continueAsNew, isCancellation, setHandler, workflowInfo } from '@temporalio/workflow';
+import { absorbReport } from '../../core/queues/absorb.js';
+import { isStale } from '../../core/queues/group.js';
+import { isOver, nextMoves } from '../../core/queues/plan.js';
+import type { GroupStatus } from '../../core/queues/status.js';
+import { afterSetback } from '../../core/run/setbacks.js';
+import { cancel, resume } from '../messages.js';
+import { ActionFailed } from '../perform.js';
+import { Group } from './group.js';
+import * as messages from './messages.js';
+import { dismissAll, findRuns, makeMove, survey } from './moves.js';
+
+/** Keeps a history short enough to read in the Temporal UI. */
+const MOST_EVENTS = 2000;
+
+/** Starts a run for each member and deals out turns, until none is left. */
+export async function coordinate(input: messages.GroupInput): Promise<GroupStatus> {
+  const group = new Group(input);
+  const work = new CancellationScope();
+  listen(group, () => {
+    group.isCancelled = true;
+    work.cancel();
+  });
+  try {
+    await work.run(() => loop(group));
+    group.end();
+  } catch (error) {
+    if (!isCancellation(error)) throw error;
+    const isOurSignal = group.isCancelled;
+    group.isCancelled = true;
+    await CancellationScope.nonCancellable(() => dismissAll(group));
+    group.end();
+    // Temporal's own cancellation shows as one in its UI.
+    if (!isOurSignal) throw error;
+  }
+  return group.status();
+}
+
+/** Read, plan, move. Turns are not dealt here but on each report, so no slow step holds them up. */
+async function loop(group: Group): Promise<void> {
+  const { charter, roster } = group;
+  const { wait } = charter.settings;
+  const hasWork = (): boolean =>
+    roster.hold === null && (isStale(roster) || nextMoves(charter, roster).length > 0);
+  let pollAt = 0;
+  while (!isOver(charter, roster)) {
+    if (isLong() && !group.isCancelled) await continueAsNew(await group.carryOver());
+    try {
+      const isPollDue = Date.now() >= pollAt;
+      if (isPollDue) await findRuns(group);
+      if (roster.hold === null && (isPollDue || isStale(roster))) await survey(group);
+      if (isPollDue) pollAt = Date.now() + wait.poll;
+      const moves = roster.hold === null ? nextMoves(charter, roster) : [];
+      await Promise.all(moves.map((move) => makeMove(group, move)));
+      group.trouble = null;
+      await group.sleep(pollAt, () => hasWork() || isOver(charter, roster) || isLong());
+    } catch (error) {
+      if (!(error instanceof ActionFailed)) throw error;
+      // What the step rested on may be what is wrong.
+      roster.changedAt = ++roster.clock;
+      group.trouble = afterSetback(roster, error.setback, Date.now(), wait);
+      await group.sleep(group.trouble?.until ?? Date.now() + wait.poll, () => group.trouble === null);
+    }
+  }
+}
+
+function isLong(): boolean {
+  const { historyLength, continueAsNewSuggested } = workflowInfo();
+  return historyLength >= MOST_EVENTS || continueAsNewSuggested;
+}
+
+function listen(group: Group, stop: () => void): void {
+  const { charter, roster } = group;
+  setHandler(messages.status, () => group.status());
+  setHandler(messages.charter, () => charter);
+  setHandler(cancel, stop);
+  setHandler(resume, () => {
+    roster.hold = group.trouble = null;
+    roster.changedAt = ++roster.clock;
+  });
+  setHandler(messages.keepWatching, () => {
+    if (charter.shape.kind === 'queue') charter.shape.watch = true;
+  });
+  setHandler(messages.report, (report) => {
+    absorbReport(roster, report);
+    group.update();
+  });
+}
