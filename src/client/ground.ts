@@ -5,7 +5,7 @@ import type { Settings } from '../core/settings.js';
 import type { GitHub } from '../github/client.js';
 import { readViewer } from '../github/members.js';
 import { readRepository } from '../github/repository.js';
-import { repositoryRefusal } from '../inspect/preflight.js';
+import { isPushForbidden, repositoryRefusal } from '../inspect/preflight.js';
 import { readSettings } from '../inspect/settings.js';
 import type { Session } from './session.js';
 
@@ -18,12 +18,17 @@ export interface Ground {
 }
 
 /** Throws, before anything is written, unless togreen may push to this repository. */
-export async function readGround(session: Session, ref: RepoRef, flags: Record<string, unknown>): Promise<Ground> {
+export async function readGround(
+  session: Session,
+  ref: RepoRef,
+  flags: Record<string, unknown>,
+): Promise<Ground> {
   const access = await (await session.openReader()).accessTo(ref);
   const ctx = { github: access.github, ref };
   const settings = await readSettings(access, ctx, flags);
   const [repository, viewer] = await Promise.all([readRepository(ctx), readViewer(ctx)]);
-  const refusal = repositoryRefusal(ref, repository, viewer);
+  const canPush = repository.canPush && !(await isPushForbidden(repository.cloneUrl, access.token));
+  const refusal = repositoryRefusal(ref, { ...repository, canPush }, viewer);
   if (refusal) throw new TogreenError(refusal);
   return { github: access.github, settings, viewer, defaultBranch: repository.defaultBranch };
 }

@@ -41,7 +41,11 @@ export function agentsOf({ agents = DEFAULT_AGENTS }: GroupOptions): number {
   throw new TogreenError('The number of agents must be a whole number of 1 or more, as in `--agents 2`.');
 }
 
-export async function startGroup(session: Session, workflowId: string, charter: Charter): Promise<StartedGroup> {
+export async function startGroup(
+  session: Session,
+  workflowId: string,
+  charter: Charter,
+): Promise<StartedGroup> {
   const { env, onProgress } = session.surroundings;
   for (const line of await introduceAgent(charter.settings, env)) onProgress(line);
   const runs = await session.openRuns(true);
@@ -58,9 +62,14 @@ export async function startGroup(session: Session, workflowId: string, charter: 
 }
 
 /** Returns once its runs have stopped. Null if it is not under way. */
-export async function cancelGroup(session: Session, workflowId: string, title: string): Promise<GroupStatus | null> {
+export async function cancelGroup(
+  session: Session,
+  workflowId: string,
+  title: string,
+): Promise<GroupStatus | null> {
   const runs = await session.openRuns();
-  const signal = (client: Client): Promise<boolean> => unlessGone(client.workflow.getHandle(workflowId).signal(cancel));
+  const signal = (client: Client): Promise<boolean> =>
+    unlessGone(client.workflow.getHandle(workflowId).signal(cancel));
   if (!runs.exists || !(await reach(runs, title, signal))) return null;
   let last = null;
   for await (const status of followGroup(session, workflowId, title)) last = status;
@@ -104,7 +113,10 @@ async function start(client: Client, workflowId: string, charter: Charter): Prom
 async function join(handle: WorkflowHandle, wanted: Charter, tell: (line: string) => void): Promise<void> {
   const inForce = await handle.query(messages.charter);
   const { shape, settings, agents } = wanted;
-  if (shape.kind === 'queue' && inForce.settings.labels.queue.toLowerCase() !== settings.labels.queue.toLowerCase()) {
+  if (
+    shape.kind === 'queue' &&
+    inForce.settings.labels.queue.toLowerCase() !== settings.labels.queue.toLowerCase()
+  ) {
     throw new TogreenError(
       `A repository has one queue at a time, and ${titleOf(inForce)} is under way. Let it finish, or end it with --cancel.`,
     );
@@ -113,7 +125,9 @@ async function join(handle: WorkflowHandle, wanted: Charter, tell: (line: string
   const hasGrown = shape.kind === 'stack' && shape.numbers.some((number) => !members.includes(number));
   if (hasGrown || inForce.agents !== agents || !isDeepStrictEqual(inForce.settings, settings)) {
     const kept = hasGrown ? 'pull requests' : 'settings';
-    tell(`The ${shape.kind} under way keeps the ${kept} that it started with. To change them, end it with --cancel first.`);
+    tell(
+      `The ${shape.kind} under way keeps the ${kept} that it started with. To change them, end it with --cancel first.`,
+    );
   }
   if (shape.kind === 'queue' && shape.watch) await handle.signal(messages.keepWatching);
   await handle.signal(resume);

@@ -16,7 +16,7 @@ export type Landing = StartedGroup;
 export async function stack(session: Session, pull: PullName, options: StackOptions): Promise<Landing> {
   const agents = agentsOf(options);
   const ref = await session.resolve(pull);
-  const { number, ...repo } = ref;
+  const repo = { host: ref.host, owner: ref.owner, repo: ref.repo };
   const { github, settings, viewer, defaultBranch } = await readGround(session, repo, options.settings ?? {});
   const { pulls, isNative } = await findStack({ github, ref }, defaultBranch);
   for (const member of pulls) {

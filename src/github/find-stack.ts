@@ -39,7 +39,9 @@ export async function findStack(ctx: PullContext, defaultBranch: string): Promis
     const child = pull.isFork || pull.branch === defaultBranch ? null : await childOf(ctx, pull);
     if (child && pull === pulls.at(-1)) pulls.push(admit(child));
   }
-  const natives = await Promise.all(pulls.map(({ number }) => readNativeStack({ ...ctx, ref: { ...ctx.ref, number } })));
+  const natives = await Promise.all(
+    pulls.map(({ number }) => readNativeStack({ ...ctx, ref: { ...ctx.ref, number } })),
+  );
   return { pulls, isNative: natives.some(Boolean) };
 }
 
@@ -47,7 +49,9 @@ async function parentOf(ctx: PullContext, pull: Outline): Promise<Outline | null
   const candidates = await pullsAtBranch(ctx, 'head', pull.base, ['OPEN', 'CLOSED', 'MERGED']);
   const open = candidates.filter(({ state }) => state === 'open');
   if (open.length > 1)
-    throw new TogreenError(`${names(open)} all come from ${pull.base}, so the stack is ambiguous. Close all but one.`);
+    throw new TogreenError(
+      `${names(open)} all come from ${pull.base}, so the stack is ambiguous. Close all but one.`,
+    );
   if (open[0]) return open[0];
   // A branch that has moved on since its pull request ended, as `develop` does, is a trunk of its own.
   const ended = candidates.find(({ head, branchTip }) => head === branchTip);
@@ -78,5 +82,10 @@ function brokenAt({ number, state, base }: Outline, above: Outline): TogreenErro
 }
 
 function names(pulls: Outline[]): string {
-  return listed(pulls.map(({ number }) => number).sort((one, other) => one - other).map((number) => `#${number}`));
+  return listed(
+    pulls
+      .map(({ number }) => number)
+      .sort((one, other) => one - other)
+      .map((number) => `#${number}`),
+  );
 }

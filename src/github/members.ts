@@ -62,7 +62,7 @@ export async function readViewer(ctx: RepoContext): Promise<Actor> {
 /** The open ones, oldest first. */
 export async function pullsWithLabel(ctx: RepoContext, label: string): Promise<Outline[]> {
   const pulls: Outline[] = [];
-  for (let after: string | null = null; pulls.length < MOST_QUEUED; ) {
+  for (let after: string | null = null; pulls.length < MOST_QUEUED;) {
     const fields: string = `pullRequests(
       states: OPEN, labels: [$label], orderBy: { field: CREATED_AT, direction: ASC },
       first: ${PAGE_SIZE} ${after === null ? '' : ', after: $after'}
@@ -81,7 +81,9 @@ export async function pullsWithLabel(ctx: RepoContext, label: string): Promise<O
 
 export async function pullsByNumber(ctx: RepoContext, numbers: number[]): Promise<Outline[]> {
   if (numbers.length === 0) return [];
-  const fields = numbers.map((number) => `pull${number}: pullRequest(number: ${number}) { ${FIELDS} }`).join('\n');
+  const fields = numbers
+    .map((number) => `pull${number}: pullRequest(number: ${number}) { ${FIELDS} }`)
+    .join('\n');
   const pulls = await queryRepository(ctx, { action, fields }, z.record(z.string(), outline));
   return numbers.flatMap((number) => pulls[`pull${number}`] ?? []);
 }

@@ -17,7 +17,8 @@ export async function findRuns(repo: RepoRef, numbers: number[]): Promise<Sighti
       return { number, isRunning, coordinator: coordinator ?? null, shown: togreen ?? null };
     } catch (error) {
       // Temporal forgets a run some days after its end.
-      if (error instanceof WorkflowNotFoundError) return { number, isRunning: false, coordinator: null, shown: null };
+      if (error instanceof WorkflowNotFoundError)
+        return { number, isRunning: false, coordinator: null, shown: null };
       throw new PassingError(`Temporal does not say how the runs are: ${messageOf(error)}`);
     }
   });

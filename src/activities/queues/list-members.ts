@@ -17,7 +17,8 @@ export async function listMembers(
   const missing = numbers.filter((number) => !labelled.some((pull) => pull.number === number));
   return [...labelled, ...(await pullsByNumber(ctx, missing))].map((pull) => {
     const { author, labels, branchTip, ...rest } = pull;
-    const has = (wanted: string): boolean => labels.some((label) => label.toLowerCase() === wanted.toLowerCase());
+    const has = (wanted: string): boolean =>
+      labels.some((label) => label.toLowerCase() === wanted.toLowerCase());
     return {
       ...rest,
       title: oneLine(pull.title, 100),

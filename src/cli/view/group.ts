@@ -11,7 +11,10 @@ function labelOf(state: MemberStatus['state'] | GroupStatus['state']): string {
 
 /** Where the rows do not fit, those that are done give way. */
 export function groupView({ state, summary, needs, pulls }: GroupStatus, mostRows = Infinity): string {
-  const shown = (pulls.length > mostRows ? pulls.filter((pull) => !DONE.includes(pull.state)) : pulls).slice(0, mostRows);
+  const shown = (pulls.length > mostRows ? pulls.filter((pull) => !DONE.includes(pull.state)) : pulls).slice(
+    0,
+    mostRows,
+  );
   const rows = shown.map((pull) => [
     `#${pull.number}`,
     plain(shorten(pull.title, 32)),
@@ -19,7 +22,10 @@ export function groupView({ state, summary, needs, pulls }: GroupStatus, mostRow
     String(pull.round),
     plain(shorten(pull.summary, 70)),
   ]);
-  const remarks = [...needs, ...shown.flatMap((pull) => pull.needs.map((need) => `#${pull.number}: ${need}`))];
+  const remarks = [
+    ...needs,
+    ...shown.flatMap((pull) => pull.needs.map((need) => `#${pull.number}: ${need}`)),
+  ];
   return [
     `${labelOf(state)}  ${colors.bold(plain(summary))}`,
     rows.length > 0 ? table(['Pull', 'Title', 'State', 'Rounds', ''], rows) : '',

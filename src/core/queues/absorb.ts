@@ -23,9 +23,11 @@ export interface Sighting {
 const MOST_DONE_KEPT = 100;
 const LOST = { state: 'cancelled', summary: 'its run was ended in Temporal' } as const;
 
-export function absorbReport(roster: Roster, report: Report): void {
+export function absorbReport(roster: Roster, { granted, ...report }: Report): void {
   const member = roster.members.find(({ pull }) => pull.number === report.number);
-  if (member) setRun(roster, member, report);
+  if (!member) return;
+  member.granted = { ...member.granted, ...granted };
+  setRun(roster, member, report);
 }
 
 export function absorbStart(roster: Roster, member: Member, isNew: boolean): void {
@@ -91,7 +93,11 @@ export function absorbUptake(roster: Roster, member: Member, uptake: Uptake, res
   // Only a landing is remembered for good. Any other key names two heads, and is of no use once one has moved.
   member.takenUp = [...member.takenUp.filter((key) => key.startsWith('#')), uptake.key];
   if (result.kind === 'needless' && !uptake.landed) return;
-  member.pull = { ...member.pull, base: uptake.base, head: result.kind === 'pushed' ? result.head : uptake.head };
+  member.pull = {
+    ...member.pull,
+    base: uptake.base,
+    head: result.kind === 'pushed' ? result.head : uptake.head,
+  };
   member.isBriefed = false;
   member.changedAt = ++roster.clock;
   if (member.run?.state === 'green') member.run = null;

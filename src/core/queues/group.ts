@@ -54,6 +54,8 @@ export interface Report extends Pick<RunStatus, 'state' | 'summary' | 'needs' | 
   /** `joined`: someone else started it, and it takes its turns here. `other`: it does not, or not yet. */
   tie: 'started' | 'joined' | 'other';
   asked: Tickets;
+  /** News only to a group that has taken over from a terminated one. */
+  granted?: Tickets;
 }
 
 /** Commits from below that a member of a stack has to take in. */

@@ -49,7 +49,10 @@ function placeInStack({ trunk, isNative }: StackShape, below: Listed[], member: 
   const landed = parent ? below.slice(0, below.indexOf(parent)) : below;
   const base = parent?.branch ?? trunk;
   if (pull.base !== base && !landed.some(({ branch }) => branch === pull.base)) {
-    return { ...HELD, obstacle: `It targets ${pull.base} and not ${base}. Retarget it, or cancel the stack.` };
+    return {
+      ...HELD,
+      obstacle: `It targets ${pull.base} and not ${base}. Retarget it, or cancel the stack.`,
+    };
   }
   if (awaitsRebase) return HELD;
 
@@ -64,7 +67,8 @@ function placeInStack({ trunk, isNative }: StackShape, below: Listed[], member: 
   ];
   const due = sources.find(({ key }) => !takenUp.includes(key));
   if (due) return { ...HELD, uptake: { ...due, number, branch, head, base, isNative } };
-  if (pull.base !== base) return { ...HELD, obstacle: `It still targets ${pull.base}. Retarget it to ${base}.` };
+  if (pull.base !== base)
+    return { ...HELD, obstacle: `It still targets ${pull.base}. Retarget it to ${base}.` };
 
   const withheld: Turn[] = [...(isNative ? ['base' as const] : []), ...(parent ? ['merge' as const] : [])];
   return { ...FREE, withheld, behind: parent?.number ?? null, base };

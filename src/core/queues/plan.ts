@@ -4,7 +4,10 @@ import { holds, type Turn, TURNS } from './turns.js';
 
 export type Move = { member: Member } & (
   | { kind: 'start' }
-  | /** Has the run read GitHub, and take its turns here if it does not yet. */ { kind: 'brief'; base: string | null }
+  | /** Has the run read GitHub, and take its turns here if it does not yet. */ {
+      kind: 'brief';
+      base: string | null;
+    }
   | /** It has left the queue. */ { kind: 'dismiss' }
   | { kind: 'takeUp'; uptake: Uptake }
 );
@@ -18,7 +21,9 @@ export interface Grant {
 /** What there is to do, from the roster as it is. The moves do not depend on each other. */
 export function nextMoves(charter: Charter, roster: Roster): Move[] {
   const moves = roster.members.flatMap((member) =>
-    member.changedAt > roster.surveyedAt ? [] : (moveFor(charter, member, placeOf(charter, roster, member)) ?? []),
+    member.changedAt > roster.surveyedAt
+      ? []
+      : (moveFor(charter, member, placeOf(charter, roster, member)) ?? []),
   );
   // An uptake moves a head, on which everything above it depends.
   const uptake = moves.find(({ kind }) => kind === 'takeUp');
@@ -29,7 +34,8 @@ function moveFor({ shape }: Charter, member: Member, { uptake, mayStart, base }:
   const { pull, run, isBriefed } = member;
   if (uptake) return { kind: 'takeUp', member, uptake };
   if (!isLive(run)) return mayStart && lacksRun(member) ? { kind: 'start', member } : null;
-  if (shape.kind === 'queue' && pull.state === 'open' && !pull.hasQueueLabel) return { kind: 'dismiss', member };
+  if (shape.kind === 'queue' && pull.state === 'open' && !pull.hasQueueLabel)
+    return { kind: 'dismiss', member };
   return isBriefed ? null : { kind: 'brief', member, base };
 }
 

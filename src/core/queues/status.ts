@@ -59,7 +59,11 @@ export function groupStatusOf(charter: Charter, roster: Roster): GroupStatus {
 
 function standingOf({ shape, settings }: Charter, member: Member, place: Place): Standing {
   const { pull, run } = member;
-  const as = (state: Standing['state'], summary: string, ...needs: string[]): Standing => ({ state, summary, needs });
+  const as = (state: Standing['state'], summary: string, ...needs: string[]): Standing => ({
+    state,
+    summary,
+    needs,
+  });
   if (pull.state !== 'open' && !isLive(run))
     return as(pull.state, run?.state === pull.state ? run.summary : pull.state);
   if (shape.kind === 'queue' && pull.hasHumanLabel && !(run && isUnderWay(run.state)))
@@ -85,6 +89,8 @@ function tally({ surveyedAt }: Roster, pulls: MemberStatus[]): string {
   if (pulls.length === 0) return 'no open pull request has the label';
   const counts = new Map<string, number>();
   for (const { state } of pulls) counts.set(state, (counts.get(state) ?? 0) + 1);
-  const parts = [...counts].map(([state, count]) => `${count} ${state === 'needs_human' ? 'for a person' : state}`);
+  const parts = [...counts].map(
+    ([state, count]) => `${count} ${state === 'needs_human' ? 'for a person' : state}`,
+  );
   return `${counted(pulls.length, 'pull request')}: ${listed(parts, parts.length)}`;
 }

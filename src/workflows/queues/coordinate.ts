@@ -1,4 +1,4 @@
-import { CancellationScope, continueAsNew, isCancellation, setHandler, workflowInfo } from '@temporalio/workflow';
+import { CancellationScope, isCancellation, setHandler, workflowInfo } from '@temporalio/workflow';
 import { absorbReport } from '../../core/queues/absorb.js';
 import { isStale } from '../../core/queues/group.js';
 import { isOver, nextMoves } from '../../core/queues/plan.js';
@@ -40,27 +40,31 @@ export async function coordinate(input: messages.GroupInput): Promise<GroupStatu
 async function loop(group: Group): Promise<void> {
   const { charter, roster } = group;
   const { wait } = charter.settings;
-  const hasWork = (): boolean =>
-    roster.hold === null && (isStale(roster) || nextMoves(charter, roster).length > 0);
+  const mayAct = (): boolean => roster.hold === null && Date.now() >= (group.backoff?.until ?? 0);
+  const hasWork = (): boolean => mayAct() && (isStale(roster) || nextMoves(charter, roster).length > 0);
   let pollAt = 0;
   while (!isOver(charter, roster)) {
-    if (isLong() && !group.isCancelled) await continueAsNew(await group.carryOver());
+    if (isLong()) await group.continueAsNew();
     try {
       const isPollDue = Date.now() >= pollAt;
-      if (isPollDue) await findRuns(group);
-      if (roster.hold === null && (isPollDue || isStale(roster))) await survey(group);
-      if (isPollDue) pollAt = Date.now() + wait.poll;
-      const moves = roster.hold === null ? nextMoves(charter, roster) : [];
-      await Promise.all(moves.map((move) => makeMove(group, move)));
-      group.trouble = null;
-      await group.sleep(pollAt, () => hasWork() || isOver(charter, roster) || isLong());
+      if (isPollDue) {
+        pollAt = Date.now() + wait.poll;
+        await findRuns(group);
+      }
+      if (mayAct()) {
+        if (isPollDue || isStale(roster)) await survey(group);
+        await Promise.all(nextMoves(charter, roster).map((move) => makeMove(group, move)));
+        group.backoff = null;
+      }
     } catch (error) {
       if (!(error instanceof ActionFailed)) throw error;
+      const backoff = afterSetback(roster, error.setback, Date.now(), wait);
+      group.backoff = roster.hold ? null : backoff;
       // What the step rested on may be what is wrong.
       roster.changedAt = ++roster.clock;
-      group.trouble = afterSetback(roster, error.setback, Date.now(), wait);
-      await group.sleep(group.trouble?.until ?? Date.now() + wait.poll, () => group.trouble === null);
     }
+    const until = Math.min(pollAt, group.backoff?.until ?? Infinity);
+    await group.sleep(until, () => hasWork() || isOver(charter, roster) || isLong());
   }
 }
 
@@ -75,7 +79,8 @@ function listen(group: Group, stop: () => void): void {
   setHandler(messages.charter, () => charter);
   setHandler(cancel, stop);
   setHandler(resume, () => {
-    roster.hold = group.trouble = null;
+    roster.hold = group.backoff = null;
+    roster.setbacks = {};
     roster.changedAt = ++roster.clock;
   });
   setHandler(messages.keepWatching, () => {

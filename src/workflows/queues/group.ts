@@ -1,5 +1,12 @@
 import type { SignalDefinition } from '@temporalio/common';
-import { condition, setCurrentDetails, workflowInfo } from '@temporalio/workflow';
+import {
+  CancellationScope,
+  CancelledFailure,
+  condition,
+  continueAsNew,
+  setCurrentDetails,
+  workflowInfo,
+} from '@temporalio/workflow';
 import { workflowIdOf } from '../../core/pull-ref.js';
 import { groupDashboard } from '../../core/queues/dashboard.js';
 import { type Charter, emptyRoster, type Member, type Roster } from '../../core/queues/group.js';
@@ -16,7 +23,7 @@ export class Group {
   readonly charter: Charter;
   readonly roster: Roster;
   /** The wait after a failed step. */
-  trouble: Wait | null = null;
+  backoff: Wait | null = null;
   isCancelled = false;
   private hasEnded = false;
   private isHandingOver = false;
@@ -29,10 +36,11 @@ export class Group {
   }
 
   /** A signal that is still on its way would be lost with this execution. */
-  async carryOver(): Promise<GroupInput> {
+  async continueAsNew(): Promise<never> {
     this.isHandingOver = true;
     await condition(() => this.sending === 0);
-    return { ...this.charter, roster: this.roster };
+    if (CancellationScope.current().consideredCancelled) throw new CancelledFailure('It was cancelled.');
+    return continueAsNew({ ...this.charter, roster: this.roster } satisfies GroupInput);
   }
 
   /** False if the member's run has ended. */
@@ -69,11 +77,11 @@ export class Group {
   }
 
   status(): GroupStatus {
-    const { hasEnded, trouble } = this;
+    const { hasEnded, backoff } = this;
     const status = { ...groupStatusOf(this.charter, this.roster), hasEnded };
     if (this.isCancelled) return { ...status, state: hasEnded ? 'cancelled' : 'working', needs: [] };
-    if (!trouble) return status;
-    const { summary, needs } = trouble;
+    if (!backoff) return status;
+    const { summary, needs } = backoff;
     return { ...status, state: needs.length > 0 ? 'needs_human' : 'working', summary, needs };
   }
 }

@@ -21,6 +21,8 @@ export const keepWatching = { type: 'signal', name: 'keepWatching' } as SignalDe
 export const report = { type: 'signal', name: 'report' } as SignalDefinition<[Report]>;
 
 // From a group to a run, which heeds one group only.
-export const brief = { type: 'signal', name: 'brief' } as SignalDefinition<[from: string, base: string | null]>;
+export const brief = { type: 'signal', name: 'brief' } as SignalDefinition<
+  [from: string, base: string | null]
+>;
 export const grant = { type: 'signal', name: 'grant' } as SignalDefinition<[turn: Turn, ticket: string]>;
 export const release = { type: 'signal', name: 'release' } as SignalDefinition<[from: string]>;

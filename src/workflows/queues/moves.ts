@@ -40,7 +40,12 @@ export async function survey(group: Group): Promise<void> {
   const askedAt = roster.clock;
   const open = roster.members.flatMap(({ pull }) => (pull.state === 'open' ? pull.number : []));
   const numbers = charter.shape.kind === 'stack' ? charter.shape.numbers : open;
-  absorbSurvey(charter, roster, await call(group, 'listMembers', numbers, 'Reading the pull requests'), askedAt);
+  absorbSurvey(
+    charter,
+    roster,
+    await call(group, 'listMembers', numbers, 'Reading the pull requests'),
+    askedAt,
+  );
 }
 
 export async function findRuns(group: Group): Promise<void> {
@@ -50,7 +55,12 @@ export async function findRuns(group: Group): Promise<void> {
     isLive(run) || (run && pull.state === 'open') ? pull.number : [],
   );
   if (numbers.length === 0) return;
-  absorbSightings(roster, await call(group, 'findRuns', numbers, 'Looking after the runs'), group.id, askedAt);
+  absorbSightings(
+    roster,
+    await call(group, 'findRuns', numbers, 'Looking after the runs'),
+    group.id,
+    askedAt,
+  );
 }
 
 export async function makeMove(group: Group, move: Move): Promise<void> {
@@ -91,10 +101,19 @@ function dismiss(group: Group, member: Member): Promise<boolean> {
 
 async function start(group: Group, member: Member): Promise<void> {
   const { repo, settings } = group.charter;
-  const { number, head, url } = member.pull;
+  const { number, head, url, branch, base } = member.pull;
   const ref = { ...repo, number };
   const { maxRounds } = settings;
-  const shown: RunMemo = { state: 'working', summary: 'starting', round: 0, maxRounds, head, url };
+  const shown: RunMemo = {
+    state: 'working',
+    summary: 'starting',
+    round: 0,
+    maxRounds,
+    head,
+    url,
+    branch,
+    base,
+  };
   const isNew = await CancellationScope.nonCancellable(() =>
     startChild(WORKFLOW_TYPE, {
       workflowId: workflowIdOf(ref),

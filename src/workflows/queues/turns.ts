@@ -1,6 +1,14 @@
 import { setHandler, upsertMemo, uuid4, workflowInfo } from '@temporalio/workflow';
 import { isUnderWay, type Report } from '../../core/queues/group.js';
-import { type Claims, holds, keepsMergeTurn, type Turn, TURNS, turnsFor, waitFor } from '../../core/queues/turns.js';
+import {
+  type Claims,
+  holds,
+  keepsMergeTurn,
+  type Turn,
+  TURNS,
+  turnsFor,
+  waitFor,
+} from '../../core/queues/turns.js';
 import { pauseFor } from '../../core/run/setbacks.js';
 import type { RunStatus } from '../../core/run/status.js';
 import { FINISHED, handOver, type Step } from '../../core/run/step.js';
@@ -10,6 +18,7 @@ import * as messages from './messages.js';
 import { send } from './send.js';
 
 const MOST_NEEDS_TOLD = 3;
+const ASK_AGAIN_MS = 5 * 60_000;
 const ORPHANED = handOver([
   'The queue or stack that started this run is gone. Run `togreen drain` or `togreen stack` again, or cancel the run.',
 ]);
@@ -57,7 +66,10 @@ export class Turns {
     this.told = '';
     void this.report();
     const wait = this.isOrphan ? ORPHANED : waitFor(missing);
-    await run.sleep(wait, pauseFor(wait, Date.now(), true, run.settings.wait));
+    await run.sleep(
+      wait,
+      pauseFor(wait, Date.now(), Math.max(run.watchedMs, ASK_AGAIN_MS), run.settings.wait),
+    );
     return false;
   }
 
@@ -116,14 +128,14 @@ export class Turns {
     while (this.coordinator !== undefined && !this.isOrphan) {
       const { coordinator, run, claims } = this;
       const { state, summary, head, round, needs } = run.status();
-      const report: Report = {
+      const report: Omit<Report, 'granted'> = {
         ...{ number: run.ref.number, tie: this.tie(), asked: claims.asked, state, head, round },
         summary: shorten(summary, 200),
         needs: needs.slice(0, MOST_NEEDS_TOLD).map((need) => shorten(need, 400)),
       };
       if (JSON.stringify(report) === this.told) break;
       this.told = JSON.stringify(report);
-      const isHeard = await send(coordinator, messages.report, report);
+      const isHeard = await send(coordinator, messages.report, { ...report, granted: claims.granted });
       if (!isHeard && coordinator === this.coordinator) this.loseGroup();
     }
     this.isTelling = false;
