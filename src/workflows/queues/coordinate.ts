@@ -11,7 +11,7 @@ import * as messages from './messages.js';
 import { dismissAll, findRuns, makeMove, survey } from './moves.js';
 
 /** Keeps a history short enough to read in the Temporal UI. */
-const MOST_EVENTS = 2000;
+const MOST_EVENTS = 1000;
 
 /** Starts a run for each member and deals out turns, until none is left. */
 export async function coordinate(input: messages.GroupInput): Promise<GroupStatus> {
