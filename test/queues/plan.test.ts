@@ -1,0 +1,215 @@
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { absorbReport, absorbSightings, absorbSurvey, absorbUptake } from '../../src/core/queues/absorb.js';
+import { emptyRoster, queueIdOf, stackIdOf } from '../../src/core/queues/group.js';
+import { isOver, nextGrants, nextMoves } from '../../src/core/queues/plan.js';
+import { groupStatusOf } from '../../src/core/queues/status.js';
+import { holds, keepsMergeTurn, turnsFor } from '../../src/core/queues/turns.js';
+import { workflowIdOf } from '../../src/core/pull-ref.js';
+import { handOver, wait } from '../../src/core/run/step.js';
+import { DEFAULT_SETTINGS } from '../../src/core/settings.js';
+
+const repo = { host: 'github.com', owner: 'acme', repo: 'shop' };
+const settings = { ...DEFAULT_SETTINGS, merge: 'squash' };
+
+function listed(number, changes = {}) {
+  return {
+    ...{
+      number,
+      title: 'Change',
+      url: '',
+      state: 'open',
+      head: `h${number}`,
+      branch: `b${number}`,
+      base: 'main',
+    },
+    ...{ mergeCommit: null, isFork: false, isConflicting: false, refusal: null },
+    ...{ hasQueueLabel: true, hasHumanLabel: false, ...changes },
+  };
+}
+
+function groupOf(shape, pulls) {
+  const charter = { repo, settings, agents: 2, shape };
+  const roster = emptyRoster();
+  const survey = (changes = {}) => {
+    pulls = pulls.map((pull) => ({ ...pull, ...changes[pull.number] }));
+    absorbSurvey(charter, roster, pulls, roster.clock);
+  };
+  survey();
+  return {
+    ...{ charter, roster, survey },
+    report(number, changes = {}) {
+      const usual = { tie: 'started', state: 'waiting', summary: '', needs: [], round: 0, asked: {} };
+      absorbReport(roster, { ...usual, number, head: `h${number}`, ...changes });
+    },
+    grant: () =>
+      nextGrants(charter, roster).map(({ member, turn, ticket }) => {
+        member.granted[turn] = ticket;
+        return `${turn} ${member.pull.number}`;
+      }),
+    moves: () => nextMoves(charter, roster).map(({ kind, member }) => `${kind} ${member.pull.number}`),
+    takeUp(result) {
+      const [{ member, uptake }] = nextMoves(charter, roster);
+      absorbUptake(roster, member, uptake, result);
+      return uptake;
+    },
+    status: () => groupStatusOf(charter, roster),
+  };
+}
+
+const queueOf = (...pulls) => groupOf({ kind: 'queue', watch: false }, pulls);
+const stackOf = (isNative = false) =>
+  groupOf({ kind: 'stack', numbers: [1, 2], trunk: 'main', isNative }, [
+    listed(1),
+    listed(2, { base: 'b1' }),
+  ]);
+
+describe('a queue', () => {
+  test('deals turns oldest first, whoever asked first', () => {
+    const queue = queueOf(listed(3), listed(1), listed(2));
+    for (const number of [3, 2, 1]) queue.report(number, { asked: { agent: 'a', merge: 'm' } });
+    expect(queue.grant()).toEqual(['merge 1', 'agent 1', 'agent 2']);
+    queue.report(1, { state: 'merged' });
+    expect(queue.grant()).toEqual(['merge 2', 'agent 3']);
+  });
+
+  test('never exceeds a limit, and leaves no turn idle that a run asks for', () => {
+    const ticket = fc.constantFrom(undefined, 'a', 'b');
+    const asked = fc.record({ agent: ticket, merge: ticket });
+    const reports = fc.array(fc.tuple(fc.integer({ min: 1, max: 5 }), asked), { maxLength: 30 });
+    const property = fc.property(reports, (events) => {
+      const queue = queueOf(...[1, 2, 3, 4, 5].map((number) => listed(number)));
+      for (const [index, [number, wishes]] of events.entries()) {
+        const before = queue.roster.members[number - 1].run?.asked ?? {};
+        // `a` keeps a request up, and `b` makes a new one.
+        const renew = (turn) => wishes[turn] && ((wishes[turn] === 'a' && before[turn]) || `t${index}`);
+        queue.report(number, { asked: { agent: renew('agent'), merge: renew('merge') } });
+        queue.grant();
+        for (const [turn, limit] of Object.entries({ agent: 2, merge: 1 })) {
+          const asking = queue.roster.members.filter(({ run }) => run?.asked[turn]);
+          const holding = asking.filter(({ run, granted }) => holds({ asked: run.asked, granted }, turn));
+          expect(holding).toHaveLength(Math.min(limit, asking.length));
+        }
+      }
+    });
+    fc.assert(property, { seed: 6, numRuns: 100 });
+  });
+
+  test('counts a turn that a terminated queue gave', () => {
+    const queue = queueOf(listed(1), listed(2));
+    queue.report(1, { asked: { merge: 'new' } });
+    queue.report(2, { asked: { merge: 'old' }, granted: { merge: 'old' } });
+    expect(queue.grant()).toEqual([]);
+  });
+
+  test('is done only after a read that follows the last ending, and a moved head voids that', () => {
+    const queue = queueOf(listed(1));
+    queue.report(1, { state: 'green' });
+    expect([queue.status().state, isOver(queue.charter, queue.roster)]).toEqual(['working', false]);
+    queue.survey();
+    expect([queue.status().state, isOver(queue.charter, queue.roster)]).toEqual(['done', true]);
+    queue.survey({ 1: { head: 'newer' } });
+    expect([queue.status().state, queue.moves()]).toEqual(['working', ['start 1']]);
+  });
+
+  test("does not take another run's green for an approval, or restart what a person cancelled", () => {
+    const queue = queueOf(listed(1), listed(2));
+    queue.report(1, { state: 'green', tie: 'joined' });
+    queue.report(2, { state: 'cancelled' });
+    queue.survey();
+    expect(queue.moves()).toEqual(['start 1']);
+  });
+
+  test('has a run read again when a merge puts it in conflict', () => {
+    const queue = queueOf(listed(1), listed(2));
+    for (const number of [1, 2]) queue.report(number);
+    queue.survey({ 2: { isConflicting: true } });
+    expect(queue.moves()).toEqual(['brief 2']);
+  });
+
+  test('holds back a pull request that is stacked on another', () => {
+    const queue = queueOf(listed(1), listed(2, { base: 'b1' }));
+    expect(queue.moves()).toEqual(['start 1']);
+    expect(queue.status().pulls[1]).toMatchObject({ state: 'blocked', summary: 'waiting for #1 to land' });
+  });
+
+  test("believes a run over an older look at Temporal, and knows a stranger's run in place of its own", () => {
+    const queue = queueOf(listed(1), listed(2));
+    queue.report(2);
+    const askedAt = queue.roster.clock;
+    queue.report(1, { state: 'green' });
+    const shown = { state: 'working', summary: 'fixing', head: null, round: 0 };
+    const sightings = [1, 2].map((number) => ({ number, isRunning: true, coordinator: null, shown }));
+    absorbSightings(queue.roster, sightings, queueIdOf(repo), askedAt);
+    expect(queue.roster.members.map(({ run }) => `${run.state} ${run.tie}`)).toEqual([
+      'green started',
+      'working other',
+    ]);
+  });
+});
+
+describe('a stack', () => {
+  const landed = { state: 'merged', mergeCommit: 'squashed' };
+
+  test('lets neither a merge nor an agent at a conflict until the landing below is taken in', () => {
+    const stack = stackOf();
+    stack.takeUp({ kind: 'needless' });
+    stack.report(2, { asked: { merge: 'm' } });
+    expect(stack.grant()).toEqual([]);
+
+    stack.survey({ 1: landed });
+    stack.report(2, { asked: { merge: 'm', base: 'b' } });
+    expect(stack.grant()).toEqual([]);
+    expect(stack.takeUp({ kind: 'conflict' })).toMatchObject({
+      ...{ base: 'main', commit: 'squashed' },
+      landed: { number: 1, head: 'h1' },
+    });
+    expect(stack.grant()).toEqual(['base 2', 'merge 2']);
+  });
+
+  test('stops above a pull request that was closed, and at one that was retargeted', () => {
+    for (const [changes, need] of [
+      [{ 1: { state: 'closed' } }, '#1 below it is closed'],
+      [{ 2: { base: 'release' } }, 'It targets release and not b1'],
+    ]) {
+      const stack = stackOf();
+      stack.report(2, { asked: { merge: 'm' } });
+      stack.survey(changes);
+      expect(stack.grant()).toEqual([]);
+      expect(stack.status().pulls[1]).toMatchObject({
+        state: 'needs_human',
+        needs: [expect.stringContaining(need)],
+      });
+    }
+  });
+
+  test('merges no base into a native one, and waits for its rebase', () => {
+    const stack = stackOf(true);
+    expect(stack.moves()).toEqual(['start 1', 'start 2']);
+    stack.report(2, { asked: { base: 'b' } });
+    expect(stack.grant()).toEqual([]);
+    expect(stack.status().pulls[1].needs).toEqual([expect.stringContaining('Rebase the stack')]);
+
+    stack.report(2, { asked: { merge: 'm' } });
+    stack.survey({ 1: landed });
+    stack.takeUp({ kind: 'awaited' });
+    expect([stack.grant(), stack.moves(), stack.status().state]).toEqual([[], [], 'working']);
+  });
+});
+
+test('a run keeps its turn to merge while it lands, and not while it needs a fix or a person', () => {
+  const fix = { kind: 'act', action: 'fix', given: { goal: { kind: 'conflict' } } };
+  const steps = [wait('waiting for CI'), { kind: 'act', action: 'review' }, fix, handOver(['Look.'])];
+  expect(steps.map((step) => keepsMergeTurn(step, { isLanding: true }, false))).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
+  expect(keepsMergeTurn(steps[0], { isLanding: false }, false)).toBe(false);
+  expect(steps.map((step) => turnsFor(step, settings))).toEqual([[], ['agent'], ['base', 'agent'], []]);
+});
+
+test('a queue, a stack and a run never share a workflow id', () => {
+  expect(new Set([queueIdOf(repo), stackIdOf(repo, 1), workflowIdOf({ ...repo, number: 1 })]).size).toBe(3);
+});
