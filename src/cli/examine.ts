@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { chooseAgent } from '../agents/index.js';
 import { ask } from '../config/ask.js';
 import type { Env } from '../config/env.js';
-import { endpointOf } from '../config/github.js';
+import { type AppCredentials, endpointOf, findCredentials, lookUpCredentials } from '../config/github.js';
 import { homeOf } from '../config/home.js';
 import { readOperatorConfig, resolveSettings } from '../config/settings.js';
 import { describeContainment } from '../containment/index.js';
@@ -10,6 +10,7 @@ import { messageOf } from '../core/errors.js';
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings.js';
 import { query } from '../github/graphql.js';
 import { openAccess } from '../inspect/access.js';
+import { App } from '../inspect/app.js';
 import { readIdentity } from '../inspect/identity.js';
 import { connectTemporal, describeService, lookUpTemporalBinary } from '../service/index.js';
 
@@ -24,6 +25,14 @@ const warning = (detail: string): Outcome => ({ state: 'warning', detail });
 /** The first git that can merge a patch without a worktree. */
 const OLDEST_GIT = { major: 2, minor: 32 };
 
+const LEAST_PERMISSIONS = {
+  contents: 'write',
+  pull_requests: 'write',
+  checks: 'read',
+  statuses: 'read',
+  actions: 'read',
+};
+
 /** Starts nothing and installs nothing. */
 export async function examine(env: Env): Promise<(Outcome & { name: string })[]> {
   const settings = await operatorSettings(env).catch(() => DEFAULT_SETTINGS);
@@ -31,7 +40,7 @@ export async function examine(env: Env): Promise<(Outcome & { name: string })[]>
     git: () => git(env),
     identity: () => identity(env),
     config: () => config(env),
-    github: () => github(env),
+    github: () => github(settings, env),
     temporal: () => temporal(env),
     agent: () => agent(settings, env),
     sandbox: () => sandbox(settings, env),
@@ -67,6 +76,8 @@ async function git(env: Env): Promise<Outcome> {
 }
 
 async function identity(env: Env): Promise<Outcome> {
+  const credentials = await lookUpCredentials(env).catch(() => null);
+  if (credentials && 'appId' in credentials) return ok("the App's bot account, unsigned");
   const { name, email, signs } = await readIdentity(env);
   return name === null || email === null
     ? warning(
@@ -75,7 +86,9 @@ async function identity(env: Env): Promise<Outcome> {
     : ok(`${name} <${email}>, ${signs ? 'signed' : 'unsigned'}`);
 }
 
-async function github(env: Env): Promise<Outcome> {
+async function github(settings: Settings, env: Env): Promise<Outcome> {
+  const credentials = await findCredentials(env);
+  if ('appId' in credentials) return app(credentials, settings, env);
   const { host } = endpointOf(env);
   const ref = { host, owner: '', repo: '' };
   const context = { github: (await (await openAccess(env))(ref)).github, ref };
@@ -86,6 +99,24 @@ async function github(env: Env): Promise<Outcome> {
   };
   const { viewer } = await query(context, operation, z.object({ viewer: z.object({ login: z.string() }) }));
   return ok(`${viewer.login} on ${host}`);
+}
+
+async function app(credentials: AppCredentials, { allowAuthors }: Settings, env: Env): Promise<Outcome> {
+  const {
+    slug,
+    permissions,
+    installations_count: installations,
+  } = await new App(env, credentials).describe();
+  const missing = Object.entries(LEAST_PERMISSIONS)
+    .filter(([name, level]) => ![level, 'write'].includes(permissions[name] ?? 'none'))
+    .map(([name, level]) => `${name}: ${level}`);
+  const title = `the App ${slug} on ${endpointOf(env).host}`;
+  if (missing.length > 0)
+    return { state: 'problem', detail: `Give ${title} these permissions: ${missing.join(', ')}.` };
+  if (installations === 0) return { state: 'problem', detail: `Install ${title} on your repositories.` };
+  return allowAuthors.length === 0
+    ? warning(`Set \`allowAuthors\` in config.yml, or ${title} drives only the pull requests that it opens.`)
+    : ok(title);
 }
 
 async function temporal(env: Env): Promise<Outcome> {

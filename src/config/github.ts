@@ -1,3 +1,4 @@
+import { createPrivateKey } from 'node:crypto';
 import { TogreenError } from '../core/errors.js';
 import { ask } from './ask.js';
 import { type Env, variable } from './env.js';
@@ -27,17 +28,58 @@ export function isLoopback(host: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/.test(host);
 }
 
-export async function findToken(env: Env): Promise<string> {
-  const token = await lookUpToken(env);
-  if (token !== null) return token;
+export interface AppCredentials {
+  appId: string;
+  /** PKCS #8, in PEM. */
+  privateKey: string;
+}
+
+export type Credentials = { token: string } | AppCredentials;
+
+export async function findCredentials(env: Env): Promise<Credentials> {
+  const credentials = await lookUpCredentials(env);
+  if (credentials !== null) return credentials;
   throw new TogreenError(
     `No GitHub token found. Set GITHUB_TOKEN, or run \`gh auth login --hostname ${endpointOf(env).host}\`.`,
   );
 }
 
-/** For commands that can do without a token. */
-export async function lookUpToken(env: Env): Promise<string | null> {
-  return tokenInEnv(env) ?? (await ask('gh', ['auth', 'token', '--hostname', endpointOf(env).host], { env }));
+/** For commands that can do without. What the environment names beats whoever is logged in to `gh`. */
+export async function lookUpCredentials(env: Env): Promise<Credentials | null> {
+  const named = tokenInEnv(env);
+  if (named !== undefined) return { token: named };
+  const app = appInEnv(env);
+  if (app) return app;
+  const token = await ask('gh', ['auth', 'token', '--hostname', endpointOf(env).host], { env });
+  return token === null ? null : { token };
+}
+
+function appInEnv(env: Env): AppCredentials | null {
+  const [appId, key] = [variable(env, 'GITHUB_APP_ID'), variable(env, 'GITHUB_APP_PRIVATE_KEY')];
+  if (appId === undefined && key === undefined) return null;
+  if (appId === undefined || key === undefined) {
+    throw new TogreenError(
+      'A GitHub App needs both GITHUB_APP_ID and GITHUB_APP_PRIVATE_KEY. Set both, or neither.',
+    );
+  }
+  if (!/^[\w.]{1,40}$/.test(appId)) {
+    throw new TogreenError("GITHUB_APP_ID is not an id. Copy the App ID from the App's settings page.");
+  }
+  return { appId, privateKey: readKey(key) };
+}
+
+/** Many stores of secrets keep only one line, so `\n` and base64 are taken too. */
+function readKey(text: string): string {
+  const pem = text.includes('-----') ? text.replaceAll('\\n', '\n') : Buffer.from(text, 'base64');
+  try {
+    const key = createPrivateKey(pem);
+    if (key.asymmetricKeyType === 'rsa') return key.export({ type: 'pkcs8', format: 'pem' }).toString();
+  } catch {
+    // OpenSSL's own message names no next step.
+  }
+  throw new TogreenError(
+    'GITHUB_APP_PRIVATE_KEY is not an RSA private key. Set it to the contents of the .pem file from GitHub, not to its path.',
+  );
 }
 
 function tokenInEnv(env: Env): string | undefined {

@@ -1,5 +1,5 @@
 import type { Env } from '../config/env.js';
-import { endpointOf, findToken } from '../config/github.js';
+import { endpointOf, findCredentials } from '../config/github.js';
 import type { RepoRef } from '../core/pull-ref.js';
 import { GitHub } from '../github/client.js';
 import { type Identity, readIdentity } from './identity.js';
@@ -17,7 +17,12 @@ export type AccessTo = (repo: RepoRef) => Promise<Access>;
 
 export async function openAccess(env: Env): Promise<AccessTo> {
   const { apiUrl, graphqlUrl } = endpointOf(env);
-  const [token, identity] = await Promise.all([findToken(env), readIdentity(env)]);
+  const [credentials, identity] = await Promise.all([findCredentials(env), readIdentity(env)]);
+  if ('appId' in credentials) {
+    const app = new (await import('./app.js')).App(env, credentials);
+    return (repo) => app.accessTo(repo);
+  }
+  const { token } = credentials;
   const access = { env, token, identity, github: new GitHub({ apiUrl, graphqlUrl, token }) };
   return () => Promise.resolve(access);
 }

@@ -8,6 +8,7 @@ import type { Receiver } from './webhooks/receiver.js';
 
 export interface Parts {
   receiver: Receiver;
+  api: Hono;
   isHealthy: () => Promise<boolean>;
   reporting: Reporting;
 }
@@ -20,7 +21,7 @@ const REFUSALS: Record<number, string> = {
   503: 'busy',
 };
 
-export function createApp({ receiver, isHealthy, reporting }: Parts): Hono {
+export function createApp({ receiver, api, isHealthy, reporting }: Parts): Hono {
   const { registry, webhooks } = reporting.metrics;
   return new Hono()
     .post('/webhooks/github', async (context) => {
@@ -31,6 +32,7 @@ export function createApp({ receiver, isHealthy, reporting }: Parts): Hono {
       webhooks.inc({ outcome });
       return context.json({ outcome }, outcome === 'accepted' ? 202 : 200);
     })
+    .route('/v1', api)
     .get('/healthz', async (context) => {
       if (await isHealthy()) return context.json({ ok: true });
       return context.json({ ok: false, error: 'Temporal does not answer.' }, 503);

@@ -5,9 +5,11 @@ import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import type { Surroundings } from '../client/options.js';
 import { Session } from '../client/session.js';
+import { Togreen } from '../client/togreen.js';
 import { variable } from '../config/env.js';
 import { endpointOf } from '../config/github.js';
 import { messageOf, TogreenError } from '../core/errors.js';
+import { createApi } from './api.js';
 import { createApp } from './app.js';
 import { LiveRuns } from './live-runs.js';
 import { Metrics } from './metrics.js';
@@ -45,7 +47,9 @@ export async function startServer(surroundings: Surroundings, place: Place): Pro
   const reporting = new Reporting(new Metrics(() => census().catch(() => null)), onProgress);
   const nudger = new Nudger(runs, reporting);
   const finder = new Finder(runs, nudger, reporting);
+  const togreen = new Togreen({ ...surroundings, onProgress: () => undefined });
   const app = createApp({
+    api: createApi(togreen, variable(env, 'TOGREEN_API_TOKEN'), reporting.metrics),
     receiver: new Receiver(endpointOf(env).host, secret, {
       nudger,
       finder,
@@ -64,7 +68,7 @@ export async function startServer(surroundings: Surroundings, place: Place): Pro
   const close = async (): Promise<void> => {
     setTimeout(() => server.closeAllConnections(), CLOSING_GRACE_MS).unref();
     await once(server.close(), 'close');
-    await session.close();
+    await Promise.all([session.close(), togreen.close()]);
   };
   await session.openRuns(true).catch(async (error: unknown) => {
     await close();

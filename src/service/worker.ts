@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Env, variable } from '../config/env.js';
-import { endpointOf, findToken, lookUpToken } from '../config/github.js';
+import { type Credentials, endpointOf, findCredentials, lookUpCredentials } from '../config/github.js';
 import { homeOf } from '../config/home.js';
 import { addressOf } from './address.js';
 import { launch, START_LIMIT_MS } from './daemon.js';
@@ -21,21 +21,24 @@ export interface WorkerProgram {
 export interface WantedWorker {
   host: string;
   program: WorkerProgram;
-  token: string | null;
+  credentials: Credentials | null;
 }
 
 export async function wantedWorker(env: Env, program: WorkerProgram): Promise<WantedWorker> {
-  return { host: endpointOf(env).host, program, token: await lookUpToken(env) };
+  return { host: endpointOf(env).host, program, credentials: await lookUpCredentials(env) };
 }
 
-/** A command that has no token cannot start a better worker, so any live one will do. */
+/** A command that has no credentials cannot start a better worker, so any live one will do. */
 export async function isUpToDate(
   worker: WorkerRecord | undefined,
   wanted: WantedWorker,
   env: Env,
 ): Promise<boolean> {
   if (!worker?.isReady || !(await isAlive(worker))) return false;
-  return wanted.token === null || worker.fingerprint === fingerprintOf(wanted.token, wanted.program, env);
+  return (
+    wanted.credentials === null ||
+    worker.fingerprint === fingerprintOf(wanted.credentials, wanted.program, env)
+  );
 }
 
 /** Starts or replaces the host's worker unless it is up to date. The caller holds the service lock. */
@@ -50,7 +53,7 @@ export async function reviveWorker(
   const previous = (await readState(home)).workers[host];
   if (await isUpToDate(previous, wanted, env)) return;
 
-  const token = wanted.token ?? (await findToken(env));
+  const credentials = wanted.credentials ?? (await findCredentials(env));
   onProgress(
     (await isAlive(previous)) ? 'Restarting the worker with this token and version…' : 'Starting the worker…',
   );
@@ -59,12 +62,12 @@ export async function reviveWorker(
     title: 'The worker',
     program: process.execPath,
     args: [program.main],
-    env: { ...pointedAt(server, env), GITHUB_TOKEN: token },
+    env: { ...pointedAt(server, env), ...('token' in credentials && { GITHUB_TOKEN: credentials.token }) },
     logName: `worker-${host.replace(/[^\w.-]/g, '_')}.log`,
     hasChannel: true,
   });
   try {
-    const worker = { ...daemon.id, fingerprint: fingerprintOf(token, program, env), isReady: false };
+    const worker = { ...daemon.id, fingerprint: fingerprintOf(credentials, program, env), isReady: false };
     await recordWorker(home, host, worker);
     if (!(await Promise.race([daemon.reported, sleep(START_LIMIT_MS, false, { ref: false })]))) {
       await stop(worker);
@@ -88,7 +91,7 @@ export function pointedAt(server: Ports, env: Env): Env {
   };
 }
 
-function fingerprintOf(token: string, { build }: WorkerProgram, env: Env): string {
-  const parts = JSON.stringify([token, endpointOf(env).apiUrl, build]);
+function fingerprintOf(credentials: Credentials, { build }: WorkerProgram, env: Env): string {
+  const parts = JSON.stringify([credentials, endpointOf(env).apiUrl, build]);
   return createHash('sha256').update(parts).digest('hex').slice(0, 16);
 }

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
-import { endpointOf, findToken } from '../../src/config/github.js';
+import { endpointOf, findCredentials } from '../../src/config/github.js';
 import { homeOf, privateDir } from '../../src/config/home.js';
 import { namedTemporal } from '../../src/config/temporal.js';
 
@@ -74,25 +74,27 @@ describe('endpointOf', () => {
   });
 });
 
-describe('findToken', () => {
+describe('findCredentials', () => {
   test('prefers GITHUB_TOKEN, and passes over a blank one', async () => {
-    expect(await findToken({ GITHUB_TOKEN: 'a\n', GH_TOKEN: 'b' })).toBe('a');
-    expect(await findToken({ GITHUB_TOKEN: '', GH_TOKEN: 'b' })).toBe('b');
+    expect(await findCredentials({ GITHUB_TOKEN: 'a\n', GH_TOKEN: 'b' })).toEqual({ token: 'a' });
+    expect(await findCredentials({ GITHUB_TOKEN: '', GH_TOKEN: 'b' })).toEqual({ token: 'b' });
   });
 
   test('asks gh about the host in use', async () => {
     writeFileSync(join(scratch, 'gh'), '#!/bin/sh\necho "$1-$2-$4"', { mode: 0o755 });
-    expect(await findToken({ PATH: scratch, GITHUB_API_URL: 'https://git.test' })).toBe(
-      'auth-token-git.test',
-    );
+    expect(await findCredentials({ PATH: scratch, GITHUB_API_URL: 'https://git.test' })).toEqual({
+      token: 'auth-token-git.test',
+    });
   });
 
   test('says how to get one', async () => {
-    await expect(findToken({ PATH: scratch })).rejects.toThrow('gh auth login --hostname github.com');
+    await expect(findCredentials({ PATH: scratch })).rejects.toThrow('gh auth login --hostname github.com');
   });
 
   test('refuses a mangled token without showing it', async () => {
-    await expect(findToken({ GH_TOKEN: 'sec\nret' })).rejects.toThrow(/^GH_TOKEN holds a space(?!.*sec)/);
+    await expect(findCredentials({ GH_TOKEN: 'sec\nret' })).rejects.toThrow(
+      /^GH_TOKEN holds a space(?!.*sec)/,
+    );
   });
 });
 

@@ -18,3 +18,10 @@ export async function deliver(url, event, payload, options = {}) {
   const answer = await fetch(`${url}/webhooks/github`, { method: 'POST', headers, body });
   return { status: answer.status, ...(await answer.json()) };
 }
+
+/** Creates a GitHub App in the stand-in. It is installed wherever `slug[bot]` is a collaborator. */
+export async function createApp(github, slug) {
+  const answer = await fetch(`${github.url}/app-manifests/${slug}/conversions`, { method: 'POST' });
+  const { id, pem } = await answer.json();
+  return { GITHUB_APP_ID: String(id), GITHUB_APP_PRIVATE_KEY: pem };
+}

@@ -6,8 +6,8 @@ export function worker(program: Command, io: Io): void {
     .command('worker')
     .description('run a worker in the foreground, for the server in TEMPORAL_ADDRESS or the embedded one')
     .action(async () => {
-      const { findToken } = await import('../../config/github.js');
-      await findToken(process.env);
+      const { findCredentials } = await import('../../config/github.js');
+      await findCredentials(process.env);
       const [{ workerEnv }, { runWorker }] = await Promise.all([
         import('../../service/index.js'),
         import('../../worker/index.js'),

@@ -44,6 +44,8 @@ export interface Answer {
 export interface Plan extends Pick<LoggedRequest, 'api' | 'operation' | 'isWrite'> {
   fields?: string[];
   cost: number;
+  /** It checks the caller by itself, and is under no rate limit. */
+  needsNoToken?: boolean;
   run: () => Answer | Promise<Answer>;
 }
 

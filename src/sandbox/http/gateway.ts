@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { planGraphql } from '../graphql/plan.js';
 import { ApiError } from '../model/errors.js';
 import type { World } from '../model/world.js';
+import { Apps } from '../rest/apps.js';
 import { planRest } from '../rest/plan.js';
 import { refusal, send, type Answer, type Incoming, type LoggedRequest, type Plan } from './exchange.js';
 import { Faults, type Failure } from './faults.js';
@@ -17,6 +18,7 @@ export class Gateway {
   readonly faults = new Faults();
   readonly limits: RateLimits;
   private readonly git: GitTransport;
+  private readonly apps: Apps;
 
   constructor(
     private readonly world: World,
@@ -24,6 +26,7 @@ export class Gateway {
   ) {
     this.limits = new RateLimits(world);
     this.git = new GitTransport(world);
+    this.apps = new Apps(world);
   }
 
   async serve(message: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -43,6 +46,7 @@ export class Gateway {
     url.pathname = url.pathname.slice(prefix.length);
     const raw = await buffer(message);
     const isJson = raw.length > 0 && !message.headers['content-type']?.startsWith('application/x-git');
+    this.apps.revokeExpiredTokens();
     const token = this.world.accounts.authenticate(message.headers.authorization);
     try {
       return { message, url, prefix, token, raw, json: isJson ? JSON.parse(raw.toString()) : undefined };
@@ -58,7 +62,9 @@ export class Gateway {
     const plan =
       url.pathname === '/graphql' && message.method === 'POST'
         ? planGraphql(incoming, world, limits)
-        : (this.git.plan(incoming) ?? planRest(incoming, { world, limits, logs }));
+        : (this.git.plan(incoming) ??
+          this.apps.plan(incoming) ??
+          planRest(incoming, { world, limits, logs }));
     const request: LoggedRequest = {
       api: plan.api,
       method: message.method ?? 'GET',
@@ -88,6 +94,7 @@ export class Gateway {
 
   private async carryOut(plan: Plan, { token, message }: Incoming, request: LoggedRequest): Promise<Answer> {
     if (plan.api === 'git') return plan.run();
+    if (plan.needsNoToken) return runOrRefuse(plan);
     if (!token) {
       return refusal(
         new ApiError(401, message.headers.authorization ? 'Bad credentials' : 'Requires authentication'),

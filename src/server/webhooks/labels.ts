@@ -1,12 +1,8 @@
-import { z } from 'zod';
 import { drive } from '../../client/drive.js';
 import type { Session } from '../../client/session.js';
 import { messageOf, TogreenError } from '../../core/errors.js';
 import { nameOf, type PullRef } from '../../core/pull-ref.js';
-import type { RepoContext } from '../../github/client.js';
-import { orRefusal, Refusal } from '../../github/failures.js';
-import { get } from '../../github/rest.js';
-import { allowsWriting } from '../../github/writers.js';
+import { hasWriteAccess } from '../../github/write-access.js';
 import { readPull } from '../../inspect/read.js';
 import { readSettings } from '../../inspect/settings.js';
 import type { Reporting } from '../reporting.js';
@@ -54,7 +50,7 @@ export class Labels {
     const { labels } = await readSettings(access, pull, {});
     const isFix = (name: string): boolean => name.toLowerCase() === labels.fix.toLowerCase();
     if (!isFix(label)) return 'other';
-    if (!(await canWriteNow(pull, by))) {
+    if (!(await hasWriteAccess(pull, by))) {
       throw new TogreenError(`${by} has no write access. Someone who has must add it.`);
     }
     // A delivery can be late, or sent again days later.
@@ -65,12 +61,4 @@ export class Labels {
     if (!joined) this.reporting.tell(`Driving ${nameOf(ref)}, which ${by} labelled "${label}".`);
     return joined ? 'joined' : 'started';
   }
-}
-
-/** Never from a cache, since this decides who may start an agent. */
-async function canWriteNow(repo: RepoContext, username: string): Promise<boolean> {
-  const route = 'GET /repos/{owner}/{repo}/collaborators/{username}/permission';
-  const call = { action: 'read who has write access', route, params: { username } };
-  const answer = await orRefusal(get(repo, call, z.object({ permission: z.string() })), 404);
-  return !(answer instanceof Refusal) && allowsWriting(answer.permission);
 }

@@ -1,0 +1,63 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { Hono, type MiddlewareHandler } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { ZodError } from 'zod';
+import type { Togreen } from '../client/togreen.js';
+import { PassingError } from '../core/errors.js';
+import { shorten } from '../core/words.js';
+import { BodyReader, parseJson } from './body.js';
+import type { Metrics } from './metrics.js';
+import { openApiDocument } from './openapi.js';
+import { VERBS } from './verbs.js';
+
+const MOST_MEGABYTES = 1;
+
+/** Each verb is `POST /<verb>`, with its arguments as one JSON object. */
+export function createApi(togreen: Togreen, token: string | undefined, metrics: Metrics): Hono {
+  const api = new Hono();
+  if (token === undefined) {
+    return api.all('*', (context) =>
+      context.json({ error: 'The API is off. Set TOGREEN_API_TOKEN on the server.' }, 403),
+    );
+  }
+  const bodies = new BodyReader(MOST_MEGABYTES);
+  const document = openApiDocument();
+  api.get('/openapi.json', (context) => context.json(document));
+  for (const [name, { call }] of Object.entries(VERBS)) {
+    api.post(`/${name}`, counting(metrics, name), requiring(token), async (context) => {
+      const text = (await bodies.read(context.req.raw)).toString();
+      try {
+        return context.json(await call(togreen, text === '' ? {} : parseJson(text)));
+      } catch (error) {
+        // The next connection brings back an embedded worker that has died.
+        if (error instanceof PassingError) await togreen.close();
+        throw error instanceof ZodError ? misfit(error) : error;
+      }
+    });
+  }
+  return api;
+}
+
+function counting({ calls }: Metrics, verb: string): MiddlewareHandler {
+  return async (context, next) => {
+    await next();
+    calls.inc({ verb, status: context.res.status });
+  };
+}
+
+function requiring(token: string): MiddlewareHandler {
+  // Digests are equally long, so the time of the comparison tells nothing of the token.
+  const digestOf = (text: string): Buffer => createHash('sha256').update(text).digest();
+  const expected = digestOf(token);
+  return async (context, next) => {
+    const [, given = ''] = /^bearer (.*)$/i.exec(context.req.header('authorization') ?? '') ?? [];
+    if (timingSafeEqual(digestOf(given.trim()), expected)) return next();
+    const error = "The bearer token is missing or wrong. Send the server's TOGREEN_API_TOKEN.";
+    return context.json({ error }, 401, { 'www-authenticate': 'Bearer' });
+  };
+}
+
+function misfit({ issues }: ZodError): HTTPException {
+  const problems = issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
+  return new HTTPException(400, { message: shorten(problems.join('\n'), 2000) });
+}
