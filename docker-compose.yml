@@ -1,4 +1,4 @@
-# Temporal on PostgreSQL, its UI, and a togreen worker. See docs/temporal.md.
+# Temporal on PostgreSQL, its UI, a togreen worker and `togreen serve`. See docs/temporal.md and docs/teams.md.
 #
 #   GITHUB_TOKEN=... docker compose up --build --detach
 #   TEMPORAL_ADDRESS=127.0.0.1:7233 togreen drive <pr>
@@ -100,19 +100,51 @@ services:
     stop_grace_period: 15s
     depends_on:
       namespace: { condition: service_completed_successfully }
-    environment:
+    environment: &togreen-environment
       TEMPORAL_ADDRESS: temporal:7233
       GITHUB_TOKEN: ${GITHUB_TOKEN:-}
+      GITHUB_APP_ID: ${GITHUB_APP_ID:-}
+      GITHUB_APP_PRIVATE_KEY: ${GITHUB_APP_PRIVATE_KEY:-}
       GITHUB_API_URL: ${GITHUB_API_URL:-}
+    configs: &togreen-configs
+      - source: togreen-config
+        target: /var/lib/togreen/config.yml
     volumes:
       - worker:/var/lib/togreen
     cap_drop: [ALL]
     security_opt: [no-new-privileges:true]
 
-# The server wants this file to exist. Overrides of its defaults go here.
+  # Webhooks and the API are each off until their secret is set.
+  serve:
+    build: .
+    command: [serve, --host, 0.0.0.0, --port, '8787']
+    init: true
+    restart: unless-stopped
+    depends_on:
+      namespace: { condition: service_completed_successfully }
+    environment:
+      <<: *togreen-environment
+      TOGREEN_TEMPORAL_UI: http://127.0.0.1:8233
+      TOGREEN_WEBHOOK_SECRET: ${TOGREEN_WEBHOOK_SECRET:-}
+      TOGREEN_API_TOKEN: ${TOGREEN_API_TOKEN:-}
+    configs: *togreen-configs
+    ports:
+      - 127.0.0.1:8787:8787
+    healthcheck:
+      test:
+        [CMD, node, -e, "fetch('http://127.0.0.1:8787/healthz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
+      interval: 15s
+      start_period: 30s
+    cap_drop: [ALL]
+    security_opt: [no-new-privileges:true]
+
 configs:
+  # Temporal wants this file to exist. Overrides of its defaults go here.
   dynamic-config:
     content: '{}'
+  # The operator's config.yml, as text.
+  togreen-config:
+    content: ${TOGREEN_CONFIG:-# The defaults apply.}
 
 # The worker runs a pull request's code, so it has no route to the database.
 networks:

@@ -27,6 +27,7 @@ export class App {
   readonly #installations = new Perishables<Installation>(RENEWAL_MS);
   readonly #accesses = new Perishables<Access>(RENEWAL_MS);
   readonly #identities = new Perishables<Identity>(Infinity);
+  readonly #connections = new Map<number, GitHub>();
   readonly #endpoint: Endpoint;
   readonly #sign: ReturnType<typeof createAppAuth>;
 
@@ -69,7 +70,9 @@ export class App {
     const route = 'POST /app/installations/{installation_id}/access_tokens';
     const call = { action: 'get an installation token', route, params: { installation_id: id } };
     const { token } = await this.#ask(ref, call, z.object({ token: z.string() }));
-    const github = new GitHub({ ...this.#endpoint, token });
+    const github = this.#connections.get(id) ?? new GitHub({ ...this.#endpoint, token });
+    this.#connections.set(id, github);
+    github.renew(token);
     const identity = await this.#identities.obtain(app_slug, () => botIdentity(github, ref, app_slug));
     return { env: this.env, token, github, identity };
   }

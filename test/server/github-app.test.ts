@@ -58,14 +58,15 @@ test("commits are the bot's, whoever the operator is to git", async () => {
   });
 });
 
-test('a token is renewed before it expires', async () => {
+test('an expired token is renewed, also for those who hold the connection', async () => {
   const accessTo = await openAccess(env);
   const first = await accessTo(SHOP());
   jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 61 * 60_000);
   await expect(readWith(first)).rejects.toThrow('does not accept the token');
   const second = await accessTo(SHOP());
   expect(second.token).not.toBe(first.token);
-  expect(await readWith(second)).toMatchObject({ canPush: true });
+  expect(second.github).toBe(first.github);
+  expect(await readWith(first)).toMatchObject({ canPush: true });
 });
 
 test('a failure to get a token passes, and is not remembered', async () => {
