@@ -1,16 +1,22 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Octokit } from '@octokit/rest';
 import { messageOf, PassingError, TogreenError } from '../core/errors.js';
 import type { PullRef, RepoRef } from '../core/pull-ref.js';
+import { Allowance } from './allowance.js';
 import { BoundedCache } from './bounded-cache.js';
 import { httpFailure, reasonOf, type Answer } from './failures.js';
+import { Pace } from './pace.js';
 
 export interface RepoContext {
   github: GitHub;
   ref: RepoRef;
   signal?: AbortSignal;
-  /** The pause that this caller leaves after the previous write. GitHub asks for a second. */
+  /**
+   * The pause that this caller leaves after the previous write. GitHub asks for a second.
+   * Zero is for a server without secondary limits, and turns off all pacing.
+   */
   writeGapMs?: number;
+  /** The caller is only waiting, and leaves the last of the hourly allowance to people. */
+  keepsReserve?: boolean;
 }
 
 export interface PullContext extends RepoContext {
@@ -42,19 +48,20 @@ const WRITE_GAP_MS = 1000;
 const CACHED_CHARACTERS = 32_000_000;
 const CACHED_PERMISSIONS = 10_000;
 
-/** One token's connection to one host. Whoever shares it shares its caches and its pace of writing. */
+/** One token's connection to one host. Whoever shares it shares its caches, its allowance and its pace. */
 export class GitHub {
   readonly graphqlUrl: string;
   readonly timeoutMs: number;
+  readonly allowance = new Allowance();
   readonly permissions = new BoundedCache<{ canWrite: boolean; readAt: number }>(CACHED_PERMISSIONS);
   readonly #bodies = new BoundedCache<{ etag: string; json: string }>(
     CACHED_CHARACTERS,
     // The constant stands for the key and the entry itself, so that empty lists weigh something too.
     ({ json }) => json.length + 500,
   );
+  readonly #pace = new Pace();
   readonly #octokit: Octokit;
   #token: string;
-  #lastWriteAt = -Infinity;
 
   constructor({ apiUrl, graphqlUrl, token, timeoutMs = TIMEOUT_MS }: GitHubOptions) {
     if (!/^[!-~]+$/.test(token)) {
@@ -83,18 +90,24 @@ export class GitHub {
   }
 
   async waitForTurnToWrite({ signal, writeGapMs = WRITE_GAP_MS }: RepoContext): Promise<void> {
-    const now = performance.now();
-    this.#lastWriteAt = Math.max(now, this.#lastWriteAt + writeGapMs);
-    if (this.#lastWriteAt > now) await sleep(this.#lastWriteAt - now, undefined, { signal });
+    if (writeGapMs > 0) await this.#pace.turnToWrite(writeGapMs, signal);
   }
 
   /** Sends one request, once. Any status from 400 up is thrown as a classified error. */
   async send(ctx: RepoContext, call: Call, headers: Record<string, string> = {}): Promise<Answer> {
-    const answer = await this.#exchange(ctx, call, headers);
-    if (answer.status >= 400) {
-      throw httpFailure({ ref: ctx.ref, action: call.action }, answer, this.redact(reasonOf(answer)));
-    }
-    return answer;
+    const resource = call.route.endsWith(this.graphqlUrl) ? 'graphql' : 'core';
+    const admit = (): void => this.allowance.admit(resource, ctx.keepsReserve ?? false);
+    admit();
+    if (ctx.writeGapMs !== 0) await this.#pace.turnToSend(resource, call.route, ctx.signal);
+    return this.#pace.inSlot(async () => {
+      // Another caller may have been refused while this one stood in line.
+      admit();
+      const answer = await this.#exchange(ctx, call, headers);
+      this.allowance.heedHeaders(resource, answer.headers);
+      if (answer.status < 400) return answer;
+      const attempt = { ref: ctx.ref, action: call.action };
+      throw this.allowance.heedFailure(httpFailure(attempt, answer, this.redact(reasonOf(answer))));
+    });
   }
 
   /** An App's token is replaced before it expires. Whoever holds this connection goes on with the new one. */

@@ -28,7 +28,9 @@ export async function query<T>(ctx: RepoContext, operation: Operation, schema: z
   const failures = errors
     .filter((error) => !isExpected(error, operation))
     .map((error) => ({ ...error, message: github.redact(error.message) }));
-  if (failures.length > 0) throw graphqlFailure(attempt, answer, failures, data !== undefined);
+  if (failures.length > 0) {
+    throw github.allowance.heedFailure(graphqlFailure(attempt, answer, failures, data !== undefined));
+  }
   return parseAnswer(attempt, schema, data);
 }
 

@@ -19,13 +19,14 @@ export async function enlist({ ref, settings }: Context, facts: Facts): Promise<
   const { pull, unreadable } = facts;
   if (pull.state !== 'open') return 0;
   const { number, ...repo } = ref;
-  const { poll } = settings.wait;
+  const { poll, write } = settings.wait;
   const enlistment = {
     number,
     head: pull.head,
     base: pull.base,
     unreadable,
     poll,
+    isPaced: write > 0,
     expected: expectedSweep(facts),
   };
   const { client, log } = Activity.current();

@@ -1,56 +1,46 @@
 import { Context as Activity } from '@temporalio/activity';
 import { WorkflowNotFoundError } from '@temporalio/client';
-import { type RepoRef, workflowIdOf } from '../../core/pull-ref.js';
+import { workflowIdOf } from '../../core/pull-ref.js';
 import type { Sightings, Sign } from '../../core/watcher/sign.js';
 import type { RepoContext } from '../../github/client.js';
 import { inBatches } from '../../github/in-batches.js';
 import { glanceClosely } from '../../github/watch/close.js';
 import { glanceFromAfar } from '../../github/watch/far.js';
 import { sweepPulls } from '../../github/watch/sweep.js';
-import type { WatcherActivities } from '../../workflows/watcher/messages.js';
+import type { Lookout, WatcherActivities } from '../../workflows/watcher/messages.js';
 import type { Harness } from '../harness.js';
 
 export { enlist } from './enlist.js';
 
+type Found = Promise<[number, Sign | null][]>;
+
 export function watcherActivities(harness: Harness): WatcherActivities {
-  const look = (
-    repo: RepoRef,
-    read: (ctx: RepoContext) => Promise<[number, Sign | null][]>,
-  ): Promise<Sightings> =>
-    harness.run(repo, async ({ github }, signal) =>
-      Object.fromEntries(await read({ github, ref: repo, signal })),
-    );
+  const activity =
+    <Given>(look: (ctx: RepoContext, given: Given) => Found) =>
+    ({ repo, isPaced }: Lookout, given: Given): Promise<Sightings> =>
+      harness.run(repo, async ({ github }, signal) => {
+        const ctx = { github, ref: repo, signal, keepsReserve: true, writeGapMs: isPaced ? undefined : 0 };
+        return Object.fromEntries(await look(ctx, given));
+      });
 
   return {
-    glanceClosely: (repo, targets) =>
-      look(repo, (ctx) =>
-        amongLive(
-          repo,
-          targets.map(({ number }) => number),
-          (live) =>
-            glanceClosely(
-              ctx,
-              targets.filter(({ number }) => live.includes(number)),
-            ),
-        ),
-      ),
+    glanceClosely: activity(amongLive(glanceClosely, ({ number }) => number)),
     // Asking after a thousand runs on every poll would cost more than the glance. The sweep finds those that ended.
-    glanceFromAfar: (repo, numbers) => look(repo, (ctx) => glanceFromAfar(ctx, numbers)),
-    sweepPulls: (repo, numbers) =>
-      look(repo, (ctx) => amongLive(repo, numbers, (live) => sweepPulls(ctx, live))),
+    glanceFromAfar: activity(glanceFromAfar),
+    sweepPulls: activity(amongLive(sweepPulls, (number) => number)),
   };
 }
 
 /** Temporal is asked which runs have ended, since one that was terminated cannot say so. */
-async function amongLive(
-  repo: RepoRef,
-  numbers: number[],
-  read: (live: number[]) => Promise<[number, Sign][]>,
-): Promise<[number, Sign | null][]> {
-  const verdicts = await inBatches(numbers, (number) => isLive(workflowIdOf({ ...repo, number })));
-  const ended = numbers.filter((_, index) => !verdicts[index]);
-  const seen = await read(numbers.filter((_, index) => verdicts[index]));
-  return [...seen, ...ended.map((number): [number, null] => [number, null])];
+function amongLive<Item>(look: (ctx: RepoContext, items: Item[]) => Found, numberOf: (item: Item) => number) {
+  return async (ctx: RepoContext, items: Item[]): Found => {
+    const verdicts = await inBatches(items, (item) =>
+      isLive(workflowIdOf({ ...ctx.ref, number: numberOf(item) })),
+    );
+    const live = items.filter((_, index) => verdicts[index]);
+    const ended = items.filter((_, index) => !verdicts[index]);
+    return [...(await look(ctx, live)), ...ended.map((item): [number, null] => [numberOf(item), null])];
+  };
 }
 
 async function isLive(workflowId: string): Promise<boolean> {

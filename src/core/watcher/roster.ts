@@ -13,6 +13,8 @@ export interface Target {
 
 export interface Enlistment extends Target {
   poll: number;
+  /** Whether its settings keep to GitHub's secondary limits. */
+  isPaced: boolean;
   /** What a sweep finds as long as nothing has changed since the run's read. */
   expected: Sign;
 }
@@ -50,6 +52,10 @@ export class Roster {
   /** The most impatient run sets the pace. */
   get poll(): number {
     return Math.min(...this.entries.map(({ poll }) => poll));
+  }
+
+  get isPaced(): boolean {
+    return this.entries.some(({ isPaced }) => isPaced);
   }
 
   enlist(enlistment: Enlistment, now: number): void {

@@ -23,8 +23,13 @@ export interface WatcherMemo {
 
 export const enlist = { type: 'signal', name: 'enlist' } as SignalDefinition<[Enlistment]>;
 
+export interface Lookout {
+  repo: RepoRef;
+  isPaced: boolean;
+}
+
 export interface WatcherActivities {
-  glanceClosely: (repo: RepoRef, targets: Target[]) => Promise<Sightings>;
-  glanceFromAfar: (repo: RepoRef, numbers: number[]) => Promise<Sightings>;
-  sweepPulls: (repo: RepoRef, numbers: number[]) => Promise<Sightings>;
+  glanceClosely: (lookout: Lookout, targets: Target[]) => Promise<Sightings>;
+  glanceFromAfar: (lookout: Lookout, numbers: number[]) => Promise<Sightings>;
+  sweepPulls: (lookout: Lookout, numbers: number[]) => Promise<Sightings>;
 }

@@ -15,7 +15,7 @@ import type { Sightings } from '../../core/watcher/sign.js';
 import { nextRoundAt, type Trouble, whoReads } from '../../core/watcher/trouble.js';
 import { nudge } from '../messages.js';
 import { ActionFailed, attempt } from '../perform.js';
-import type { WatcherActivities, WatcherInput, WatcherMemo } from './messages.js';
+import type { Lookout, WatcherActivities, WatcherInput, WatcherMemo } from './messages.js';
 
 const MOST_EVENTS = 500;
 /** Temporal allows a workflow 2,000 signals on their way. */
@@ -117,7 +117,8 @@ export class Watcher {
   }
 
   private ask(name: keyof WatcherActivities, given: unknown, summary: string): Promise<Sightings> {
-    return attempt({ setbacks: {} }, name, [this.repo, given], summary);
+    const lookout: Lookout = { repo: this.repo, isPaced: this.roster.isPaced };
+    return attempt({ setbacks: {} }, name, [lookout, given], summary);
   }
 
   private async nudge(numbers: number[]): Promise<void> {
