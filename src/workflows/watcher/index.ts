@@ -6,8 +6,8 @@ import { Watcher } from './watcher.js';
 /** Notices changes for all runs in one repository, and nudges those concerned. The first run to wait starts it. */
 export async function watchRepository(input: WatcherInput): Promise<void> {
   const watcher = new Watcher(input);
-  setHandler(enlist, (payload: unknown) => {
-    if (isEnlistment(payload)) watcher.roster.enlist(payload, Date.now());
+  setHandler(enlist, (...payloads: unknown[]) => {
+    for (const enlistment of payloads.filter(isEnlistment)) watcher.roster.enlist(enlistment, Date.now());
   });
   try {
     while (watcher.roster.size > 0) {

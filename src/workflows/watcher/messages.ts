@@ -21,7 +21,7 @@ export interface WatcherMemo {
   watched: number;
 }
 
-export const enlist = { type: 'signal', name: 'enlist' } as SignalDefinition<[Enlistment]>;
+export const enlist = { type: 'signal', name: 'enlist' } as SignalDefinition<Enlistment[]>;
 
 export interface Lookout {
   repo: RepoRef;

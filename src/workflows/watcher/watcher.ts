@@ -61,6 +61,7 @@ export class Watcher {
 
   async look(): Promise<void> {
     this.lookedAt = Date.now();
+    this.showSize(this.roster.size);
     try {
       await this.sweep(await this.glance());
       this.trouble = null;
