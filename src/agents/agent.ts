@@ -1,4 +1,5 @@
 import type { Assessment, Finding } from '../core/finding.js';
+import type { Account } from '../core/publish/account.js';
 import type { SandboxPolicy } from '../core/settings.js';
 
 export interface TaskFinding extends Pick<
@@ -42,6 +43,17 @@ interface Tasks {
     /** `issue` is the linked issue's text; `checklist` comes from the default branch. */
     given: { diff: string; description: string; issue: string | null; checklist: string | null };
     answer: { issues: { path: string | null; line: number | null; problem: string; fix: string }[] };
+  };
+  describe: {
+    /** `template` is the repository's form for descriptions, from the default branch. */
+    given: {
+      diff: string;
+      files: string[];
+      commits: { sha: string; message: string }[];
+      issue: string | null;
+      template: string | null;
+    };
+    answer: Account;
   };
 }
 

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { CLASSIFICATIONS } from '../core/finding.js';
+import { RISK_LEVELS } from '../core/publish/account.js';
 import type { Agent, AgentContext, AgentResult, Answer, Task, TaskName } from './agent.js';
 
 /** Answers end up in workflow history and in comments, so no field may be of any size. */
 const LONGEST_TEXT = 4000;
 const LONGEST_LIST = 20;
+const MOST_FILES = 200;
 
 const text = z
   .string()
@@ -21,6 +23,10 @@ function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOpti
 
 function orNull<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
   return lenient(schema).transform((value) => value ?? null);
+}
+
+function orEmpty<Item>(schema: z.ZodType<Item[]>): z.ZodType<Item[]> {
+  return lenient(schema).transform((items) => items ?? []);
 }
 
 function listOf<Item>(item: z.ZodType<Item>, longest = LONGEST_LIST): z.ZodType<Item[]> {
@@ -40,7 +46,18 @@ const assessment = z.object({
 });
 const fix = z.object({ id, outcome: z.enum(['fixed', 'partial', 'failed']), summary: text });
 const summary = z.object({ summary: text });
-const issue = z.object({ path: orNull(text), line: orNull(z.int().min(1)), problem: text, fix: text });
+const line = orNull(z.int().min(1));
+const issue = z.object({ path: orNull(text), line, problem: text, fix: text });
+const places = orEmpty(listOf(z.object({ path: text, line })));
+const account = z.object({
+  title: orNull(text),
+  summary: text,
+  sections: orEmpty(listOf(z.object({ heading: text, text }))),
+  criteria: orEmpty(listOf(z.object({ criterion: text, met: places, tested: places }))),
+  risks: orEmpty(listOf(z.object({ path: text, level: z.enum(RISK_LEVELS), reason: text }), MOST_FILES)),
+  unhappyPaths: orNull(list),
+  untested: orNull(list),
+});
 
 const ANSWERS: { [Name in TaskName]: z.ZodType<Answer<Name>> } = {
   assess: z.object({ findings: z.array(assessment) }),
@@ -49,6 +66,7 @@ const ANSWERS: { [Name in TaskName]: z.ZodType<Answer<Name>> } = {
   resolve_conflicts: summary,
   sweep: summary,
   review: z.object({ issues: listOf(issue) }),
+  describe: account,
 };
 
 /** The answer's JSON Schema in the strict form that model APIs want: optional fields are required, but nullable. */
@@ -129,6 +147,6 @@ export function findJsonObject(output: string): unknown {
 
 /** The end of some output on one line, to quote in a reason. */
 export function excerpt(output: string): string {
-  const line = output.trim().slice(-2000).replace(/\s+/g, ' ');
-  return line.length > 400 ? `…${line.slice(-400)}` : line;
+  const end = output.trim().slice(-2000).replace(/\s+/g, ' ');
+  return end.length > 400 ? `…${end.slice(-400)}` : end;
 }

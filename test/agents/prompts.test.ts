@@ -32,6 +32,14 @@ test.each<Task>([
   { task: 'resolve_conflicts', base: text, files: [text], ...extras },
   { task: 'sweep', diff: text, commits: [{ sha: 'abc', message: text }] },
   { task: 'review', diff: text, description: text, issue: text, checklist: text },
+  {
+    task: 'describe',
+    diff: text,
+    files: [text],
+    commits: [{ sha: 'abc', message: text }],
+    issue: text,
+    template: text,
+  },
 ])("keeps all of others' text inside a fence in $task", async (task) => {
   const pull = { title: text, description: text };
   const prompt = await writePrompt(task, { worktree, pull, conventions: text }, NOTHING_ASIDE);

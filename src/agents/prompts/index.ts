@@ -79,11 +79,7 @@ async function materialFor(task: Task, worktree: string, fence: Fence): Promise<
         fence.around('files', task.files.join('\n')),
       ];
     case 'sweep':
-      return [
-        '# The changes',
-        quoteDiff(task.diff, fence),
-        fence.around('fix commits', task.commits.map(({ sha, message }) => `${sha} ${message}`).join('\n\n')),
-      ];
+      return ['# The changes', quoteDiff(task.diff, fence), fence.around('fix commits', logOf(task.commits))];
     case 'review':
       return [
         task.issue && paragraphs(['# The linked issue', fence.around('issue', task.issue, LONG)]),
@@ -92,7 +88,20 @@ async function materialFor(task: Task, worktree: string, fence: Fence): Promise<
         '# The changes',
         quoteDiff(task.diff, fence),
       ];
+    case 'describe':
+      return [
+        task.issue && paragraphs(['# The linked issue', fence.around('issue', task.issue, LONG)]),
+        task.template && paragraphs(["# The repository's template", fence.around('template', task.template)]),
+        '# The changes',
+        fence.around('commits', logOf(task.commits)),
+        fence.around('files', task.files.join('\n'), LONG),
+        quoteDiff(task.diff, fence),
+      ];
   }
+}
+
+function logOf(commits: { sha: string; message: string }[]): string {
+  return commits.map(({ sha, message }) => `${sha} ${message}`).join('\n\n');
 }
 
 /** A diff that loses its middle must not hide which files are in it. */

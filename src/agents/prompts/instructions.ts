@@ -98,6 +98,26 @@ List the gravest first, and each cause once. Give path from the repository's roo
 where there is no single place. In problem, say in one to three sentences what goes wrong and when. In fix, give the \
 smallest sound remedy, so that someone who has not seen your reasoning can make it.`;
 
+const DESCRIBE = `Your task is to write this pull request's description, for a reviewer who has not seen the change. \
+You cannot edit. Read the diff, then the code and tests around it. Describe what the code does, even where a commit \
+message claims otherwise. Be brief and plain: no praise, no list of commits, no headings.
+
+- title: one line of at most 70 characters, in the manner of the commit subjects.
+- summary: one or two short paragraphs on what behaves differently and why. Give no reason that you would have to invent.
+- sections: if there is a template, your text for each of its headings that asks for prose, with the heading word for \
+word. The first of them carries the summary. Leave out checklists, and whatever only the author can know.
+- criteria: each acceptance criterion of the linked issue or the description, met or not. If none is written down, the \
+behaviours that the change sets out to deliver. In met, cite the changed lines that fulfil it; in tested, the tests that \
+would fail without them. An empty list is the right answer where there is no such place.
+- risks: for every listed file, the level and, in one sentence, what could break and for whom. A path that ends in / \
+covers a folder of files that are alike.
+- unhappyPaths: one sentence for each bad input, failure or edge that the change can meet, with what the code then does, \
+also where that is nothing good.
+- untested: one sentence for each risk that no test covers.
+
+Give paths from the repository's root and lines as the files are now. Every place is checked against the diff. You have \
+run nothing, so never say that a test or check passes: the real outcomes are added for you. Never repeat a secret.`;
+
 export const INSTRUCTIONS: Record<TaskName, string> = {
   assess: ASSESS,
   fix: FIX,
@@ -105,6 +125,7 @@ export const INSTRUCTIONS: Record<TaskName, string> = {
   resolve_conflicts: RESOLVE_CONFLICTS,
   sweep: SWEEP,
   review: REVIEW,
+  describe: DESCRIBE,
 };
 
 export function groundRules(tag: string): string {
