@@ -1,0 +1,126 @@
+import type { Agent } from '../../agents/agent.js';
+import { chooseAgent } from '../../agents/index.js';
+import { repoOfRemote } from '../../config/reference.js';
+import { TogreenError } from '../../core/errors.js';
+import { TEMPLATE_PATHS } from '../../core/publish/template.js';
+import type { Settings } from '../../core/settings.js';
+import type { RepoContext } from '../../github/client.js';
+import { type BranchPull, readParent, readPullsFrom, readViewer } from '../../github/drafts.js';
+import { readDefaultBranchFile, readRepository } from '../../github/repository.js';
+import type { Access } from '../../inspect/access.js';
+import { pullRefusal, repositoryRefusal } from '../../inspect/preflight.js';
+import { readSettings } from '../../inspect/settings.js';
+import type { Remote } from '../../workspace/clone.js';
+import type { PublishOptions } from '../publish.js';
+import type { Session } from '../session.js';
+import { LocalBranch } from './local.js';
+
+/** What is to be published, and where. */
+export interface Plan {
+  access: Access;
+  repo: RepoContext;
+  remote: Remote;
+  settings: Settings;
+  agent: Agent;
+  template: string | null;
+  branch: LocalBranch;
+  head: string;
+  isPushed: boolean;
+  base: string;
+  baseTip: string;
+  /** The branch's open pull request. */
+  existing: BranchPull | null;
+  tell: (line: string) => void;
+}
+
+/** Only reads. Throws if the branch cannot be published. */
+export async function planPublishing(session: Session, options: PublishOptions): Promise<Plan> {
+  const { surroundings } = session;
+  if (options.title?.trim() === '')
+    throw new TogreenError('The title is empty. Give one, or leave the option out.');
+  const branch = await LocalBranch.open(surroundings, options.signal);
+  const ref = repoOfRemote(branch.remote, surroundings);
+  const access = await (await session.openReader()).accessTo(ref);
+  const reading = { github: access.github, ref, signal: options.signal };
+  const settings = await readSettings(access, reading, options.settings ?? {});
+  const repo = { ...reading, writeGapMs: settings.wait.write };
+  const [repository, viewer] = await Promise.all([readRepository(repo), readViewer(repo)]);
+  const { cloneUrl, defaultBranch } = repository;
+  if (branch.name === defaultBranch) {
+    throw new TogreenError(
+      `${defaultBranch} is the default branch. Put your commits on a branch of their own: \`git switch -c <name>\`.`,
+    );
+  }
+  if (!branch.remote.isDefault) await requireOwnRepository(repo);
+  const remote = { url: cloneUrl, token: access.token };
+
+  const [head, pulls, template, agent] = await Promise.all([
+    branch.head(),
+    readPullsFrom(repo, branch.name),
+    readDefaultBranchFile(repo, TEMPLATE_PATHS),
+    chooseAgent(settings.agent, access.env),
+  ]);
+  const open = pulls.filter(({ isOpen }) => isOpen);
+  const existing = open.find((pull) => pull.base === options.base) ?? open[0] ?? null;
+  const refusal =
+    repositoryRefusal(ref, repository, viewer) ??
+    (existing &&
+      pullRefusal(
+        { ...ref, number: existing.number },
+        { state: 'open', isFork: false, author: existing.author },
+        viewer,
+        settings,
+      ));
+  if (refusal) throw new TogreenError(refusal);
+  if (!existing)
+    requireNew(branch, head, pulls, options.base ?? (branch.tracks === defaultBranch ? defaultBranch : null));
+
+  const base = options.base ?? existing?.base ?? defaultBranch;
+  if (base === branch.name)
+    throw new TogreenError(`${base} cannot be its own base. Name another with --base.`);
+  const [baseTip, tip] = await Promise.all([
+    branch.remoteTip(remote, base),
+    branch.remoteTip(remote, branch.name),
+  ]);
+  if (baseTip === null) {
+    throw new TogreenError(
+      `${ref.owner}/${ref.repo} has no branch "${base}". Push it first, or name another with --base.`,
+    );
+  }
+  if (tip !== null && !(await branch.contains(head, tip))) throw branch.diverged();
+
+  return {
+    ...{ access, repo, remote, settings, agent, branch, head, base, baseTip, existing },
+    template: template?.text ?? null,
+    isPushed: tip === head,
+    tell: surroundings.onProgress,
+  };
+}
+
+async function requireOwnRepository(repo: RepoContext): Promise<void> {
+  const parent = await readParent(repo);
+  if (parent === null) return;
+  const name = `${repo.ref.owner}/${repo.ref.repo}`;
+  throw new TogreenError(
+    `${name} is a fork of ${parent}, and togreen opens pull requests only within one repository. ` +
+      `Open this one by hand. If it is meant for the fork itself, run \`gh repo set-default ${name}\` first.`,
+  );
+}
+
+function requireNew(
+  { name, tracks }: LocalBranch,
+  head: string,
+  pulls: BranchPull[],
+  base: string | null,
+): void {
+  // After a squash the commits still look new to git.
+  const merged = pulls.find((pull) => pull.isMerged && pull.head === head);
+  if (merged)
+    throw new TogreenError(`${name} is merged already, as ${merged.url}. Start a new branch for new work.`);
+  if (tracks !== null && base === null) {
+    throw new TogreenError(
+      `${name} tracks ${tracks}, which may be its base or its name on GitHub. ` +
+        'Name the base with --base, or give the branch its name on GitHub with `git branch -m`.',
+    );
+  }
+}

@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import type { Actor } from '../core/facts.js';
+import type { RepoContext } from './client.js';
+import { mutate, query } from './graphql.js';
+import { get, write } from './rest.js';
+import { actorOf, optionalText, viewer } from './values.js';
+
+const PULLS = '/repos/{owner}/{repo}/pulls';
+
+const branchPull = z
+  .object({
+    number: z.number(),
+    node_id: z.string(),
+    html_url: z.string(),
+    title: z.string(),
+    body: optionalText,
+    state: z.string(),
+    draft: z.boolean().default(false),
+    merged_at: z.string().nullable(),
+    user: z.object({ login: z.string() }).nullable(),
+    head: z.object({ sha: z.string() }),
+    base: z.object({ ref: z.string() }),
+  })
+  .transform((pull) => ({
+    number: pull.number,
+    nodeId: pull.node_id,
+    url: pull.html_url,
+    title: pull.title,
+    body: pull.body,
+    isOpen: pull.state === 'open',
+    isMerged: pull.merged_at !== null,
+    isDraft: pull.draft,
+    author: actorOf(pull.user?.login ?? 'ghost'),
+    head: pull.head.sha,
+    base: pull.base.ref,
+  }));
+
+export type BranchPull = z.infer<typeof branchPull>;
+export type PullFields = Pick<BranchPull, 'title' | 'body' | 'base'>;
+
+/** Newest first, closed ones too. */
+export function readPullsFrom(ctx: RepoContext, branch: string): Promise<BranchPull[]> {
+  const params = { head: `${ctx.ref.owner}:${branch}`, state: 'all' };
+  return get(ctx, { action: 'list pull requests', route: `GET ${PULLS}`, params }, z.array(branchPull));
+}
+
+export function rereadPull(ctx: RepoContext, { number }: BranchPull): Promise<BranchPull> {
+  const route = `GET ${PULLS}/{pull_number}`;
+  return get(ctx, { action: 'read the pull request', route, params: { pull_number: number } }, branchPull);
+}
+
+/** GitHub refuses a second pull request between the same branches. */
+export function openDraft(ctx: RepoContext, branch: string, fields: PullFields): Promise<BranchPull> {
+  const body = { ...fields, head: branch, draft: true };
+  return write(ctx, { action: 'open a draft pull request', route: `POST ${PULLS}`, body }, branchPull);
+}
+
+/** Sends only the fields that differ, and nothing if none does. */
+export async function editPull(
+  ctx: RepoContext,
+  pull: BranchPull,
+  wanted: Partial<PullFields>,
+): Promise<void> {
+  const changed = (['title', 'body', 'base'] as const).filter(
+    (name) => (wanted[name] ?? pull[name]) !== pull[name],
+  );
+  if (changed.length === 0) return;
+  const call = {
+    action: 'edit the pull request',
+    route: `PATCH ${PULLS}/{pull_number}`,
+    params: { pull_number: pull.number },
+    body: Object.fromEntries(changed.map((name) => [name, wanted[name]])),
+  };
+  await write(ctx, call, z.unknown());
+}
+
+export function markReady(ctx: RepoContext, { nodeId }: BranchPull): Promise<void> {
+  return mutate(ctx, {
+    action: 'mark the pull request ready for review',
+    document: `mutation ($id: ID!) {
+      markPullRequestReadyForReview(input: { pullRequestId: $id }) { pullRequest { id } }
+    }`,
+    variables: { id: nodeId },
+  });
+}
+
+/** `owner/repo` of the repository that this one is a fork of. */
+export async function readParent(ctx: RepoContext): Promise<string | null> {
+  const call = { action: 'read the repository', route: 'GET /repos/{owner}/{repo}' };
+  const { parent } = await get(
+    ctx,
+    call,
+    z.object({ parent: z.object({ full_name: z.string() }).nullish() }),
+  );
+  return parent?.full_name ?? null;
+}
+
+export async function readViewer(ctx: RepoContext): Promise<Actor> {
+  const operation = { action: 'read its own account', document: 'query { viewer { login } }' };
+  return (await query(ctx, operation, z.object({ viewer }))).viewer;
+}

@@ -1,0 +1,116 @@
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import type { Account } from '../../src/core/publish/account.js';
+import { checkCitations } from '../../src/core/publish/citations.js';
+import { evidenceOf, missingEvidence } from '../../src/core/publish/evidence.js';
+import { commandSpan } from '../../src/core/publish/markdown.js';
+import { filesOf, issuesClosedBy } from '../../src/core/publish/proposal.js';
+import { peoplesText, withRegion } from '../../src/core/publish/regions.js';
+import { summaryOf, titleOf } from '../../src/core/publish/summary.js';
+import { fillTemplate } from '../../src/core/publish/template.js';
+
+const diffOf = (path: string) =>
+  `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n@@ -10,2 +10,2 @@\n-a\n+b\n c\n`;
+const proposalOf = (...paths: string[]) => {
+  const diff = paths.map(diffOf).join('');
+  return { head: 'a'.repeat(40), mergeBase: 'b'.repeat(40), diff, files: filesOf(diff), commits: [] };
+};
+const saying = (text: string, path = 'src/a.js', times = 1): Account => {
+  const many = <Item>(item: Item) => Array<Item>(times).fill(item);
+  return {
+    title: text,
+    summary: text,
+    sections: many({ heading: 'Why', text }),
+    criteria: many({ criterion: text, met: many({ path, line: 10 }), tested: [] }),
+    risks: [{ path: 'src/', level: 'low', reason: text }],
+    unhappyPaths: many(text),
+    untested: many(text),
+  };
+};
+
+describe('regions', () => {
+  const gate = (text: string) => ({ name: 'gate' as const, text });
+  const summary = (text: string) => ({ name: 'summary' as const, text });
+
+  test('keep all that is around them, and change nothing the second time', () => {
+    const property = fc.property(fc.string(), fc.string(), fc.string(), (above, below, text) => {
+      const body = withRegion(`${above}\n${withRegion('', gate('old'))}\n${below}`, gate(text));
+      expect(body).toBe(`${above}\n${withRegion('', gate(text))}\n${below}`);
+      expect(withRegion(body, gate(text))).toBe(body);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
+  test('leave a summary to the person who wrote or edited it', () => {
+    const ticked = withRegion('', summary('- [ ] Ran it')).replace('[ ]', '[x]');
+    expect(withRegion(ticked, summary('New'))).toBe(ticked);
+    expect(peoplesText(ticked)).toBe('- [x] Ran it');
+    expect(withRegion('My words.', summary('New'))).toBe('My words.');
+  });
+
+  test('fold an edited record away below the new one', () => {
+    const edited = withRegion('', gate('Blocked.')).replace('Blocked.', 'Blocked. I am on it.');
+    expect(withRegion(edited, gate('Blocked.'))).toBe(edited);
+    expect(withRegion(edited, gate('Passed.'))).toMatch(/Passed\..*<details>.*I am on it\./s);
+  });
+
+  test('take in nothing after a start that has lost its end', () => {
+    const broken = withRegion('', gate('Old')).replace(/<!-- \/.*/, 'Mine');
+    expect(withRegion(withRegion(broken, gate('One')), gate('Two'))).toBe(withRegion(broken, gate('Two')));
+  });
+});
+
+describe('a template', () => {
+  test.each([
+    ['## Description\r\n<!-- Say why. -->', '## Description\n\nSUMMARY\n\n<!-- Say why. -->'],
+    ['**What changed:**\n- [ ] Tested', '**What changed:**\n\nSUMMARY\n\n- [ ] Tested'],
+    ['<!--\n## Summary\n-->\n## Checklist', 'SUMMARY\n\n<!--\n## Summary\n-->\n## Checklist'],
+  ])('gets the summary in its place: %j', (template, filled) => {
+    expect(fillTemplate(template, 'SUMMARY', [{ heading: 'Invented', text: 'Dropped' }])).toBe(filled);
+  });
+});
+
+test('citations count only as far as the diff and the head bear them out', () => {
+  const proposal = proposalOf('src/a.js', 'b.js');
+  const at = (path: string, line: number | null) => ({ path, line });
+  const met = [at('src/a.js', 11), at('b.js', 12), at('unchanged.js', 1)];
+  const tested = [at('old.test.js', 5), at('old.test.js', 6), at('invented.test.js', 1)];
+  const told = { ...saying('Fine'), criteria: [{ criterion: 'Works', met, tested }] };
+  const account = checkCitations(told, proposal.files, new Map([['old.test.js', 5]]));
+  expect(account.criteria).toMatchObject([
+    { met: [at('src/a.js', 11), at('b.js', null)], tested: [at('old.test.js', 5), at('old.test.js', null)] },
+  ]);
+  expect(missingEvidence(proposal, account)).toEqual(['the risk of `b.js`']);
+});
+
+test("an agent's text pings nobody, closes nothing, and forges no region, heading or cell", () => {
+  const token = `ghp_${'a1B2'.repeat(9)}`;
+  const account = saying(
+    `@noor fixes #7 x|y ${token}\n<!-- /togreen:publish summary -->\n## Readiness\n\`\`\`\n<details>`,
+  );
+  const proposal = proposalOf('src/a.js');
+  const text = [
+    titleOf(proposal, account),
+    summaryOf(proposal, account, '## Why'),
+    evidenceOf(proposal, account),
+  ].join('\n');
+  expect(text).not.toMatch(/@noor|#7|<!--|^## Readiness|^```|^<details>|^\|.*x\|y|ghp_/m);
+  expect(text).toContain('noor fixes');
+});
+
+test('the largest account of a huge change leaves room in a description', () => {
+  const proposal = proposalOf(...Array.from({ length: 500 }, (_, index) => `src/file-${index}.js`));
+  const account = saying('many words\n'.repeat(360), 'src/file-1.js', 20);
+  const text = summaryOf(proposal, account, '## Why') + evidenceOf(proposal, account);
+  expect(text.length).toBeLessThan(45_000);
+  expect(text).toMatch(/\d+ more rows left out/);
+});
+
+test('a command is recorded as it was run', () => {
+  expect(commandSpan('npm test -w @acme/shop')).toBe('`npm test -w @acme/shop`');
+  expect(commandSpan('echo `date`\ntrue')).toBe('`` echo `date` ↵ true ``');
+});
+
+test("a template's example links no issue", () => {
+  expect(issuesClosedBy('<!-- Fixes #1 --> See #2. Resolves: #3, closes #3')).toEqual([3]);
+});
