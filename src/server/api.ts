@@ -12,8 +12,15 @@ import { VERBS } from './verbs.js';
 
 const MOST_MEGABYTES = 1;
 
+export interface ApiParts {
+  togreen: Togreen;
+  token: string | undefined;
+  metrics: Metrics;
+  onUnanswered: () => void;
+}
+
 /** Each verb is `POST /<verb>`, with its arguments as one JSON object. */
-export function createApi(togreen: Togreen, token: string | undefined, metrics: Metrics): Hono {
+export function createApi({ togreen, token, metrics, onUnanswered }: ApiParts): Hono {
   const api = new Hono();
   if (token === undefined) {
     return api.all('*', (context) =>
@@ -29,8 +36,7 @@ export function createApi(togreen: Togreen, token: string | undefined, metrics: 
       try {
         return context.json(await call(togreen, text === '' ? {} : parseJson(text)));
       } catch (error) {
-        // The next connection brings back an embedded worker that has died.
-        if (error instanceof PassingError) await togreen.close();
+        if (error instanceof PassingError) onUnanswered();
         throw error instanceof ZodError ? misfit(error) : error;
       }
     });

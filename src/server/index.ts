@@ -9,6 +9,7 @@ import { Togreen } from '../client/togreen.js';
 import { variable } from '../config/env.js';
 import { endpointOf } from '../config/github.js';
 import { messageOf, TogreenError } from '../core/errors.js';
+import { connectTemporal } from '../service/connect.js';
 import { createApi } from './api.js';
 import { createApp } from './app.js';
 import { LiveRuns } from './live-runs.js';
@@ -33,6 +34,7 @@ export interface Serving {
 
 const HEALTH_LIFE_MS = 1000;
 const CENSUS_LIFE_MS = 10_000;
+const REVIVAL_GAP_MS = 10_000;
 const CLOSING_GRACE_MS = 3000;
 const MOST_CONNECTIONS = 2000;
 /** A sender that stalls gives its memory back. GitHub itself waits no longer than this. */
@@ -42,14 +44,21 @@ export async function startServer(surroundings: Surroundings, place: Place): Pro
   const { env, onProgress } = surroundings;
   const secret = variable(env, 'TOGREEN_WEBHOOK_SECRET');
   const session = new Session(surroundings);
-  const runs = new LiveRuns(session);
+  const revive = shared(REVIVAL_GAP_MS, () => reviveService(surroundings));
+  const onUnanswered = (): void => void revive().catch((error: unknown) => reporting.complain(error));
+  const runs = new LiveRuns(session, onUnanswered);
   const census = shared(CENSUS_LIFE_MS, async () => (await runs.list()).map(({ state }) => state));
   const reporting = new Reporting(new Metrics(() => census().catch(() => null)), onProgress);
   const nudger = new Nudger(runs, reporting);
   const finder = new Finder(runs, nudger, reporting);
   const togreen = new Togreen({ ...surroundings, onProgress: () => undefined });
   const app = createApp({
-    api: createApi(togreen, variable(env, 'TOGREEN_API_TOKEN'), reporting.metrics),
+    api: createApi({
+      togreen,
+      token: variable(env, 'TOGREEN_API_TOKEN'),
+      metrics: reporting.metrics,
+      onUnanswered,
+    }),
     receiver: new Receiver(endpointOf(env).host, secret, {
       nudger,
       finder,
@@ -92,7 +101,12 @@ export async function listen(app: Hono, { host, port }: Place): Promise<Server> 
   return server;
 }
 
-/** Anyone may ask for health and metrics, so callers share one recent answer. */
+/** Connecting starts whatever of the embedded service has died. Open connections then find it again. */
+async function reviveService({ env, onProgress }: Surroundings): Promise<void> {
+  await (await connectTemporal(env, { start: true, worker: true, onProgress }))?.close();
+}
+
+/** Callers share one recent answer, so that a flood of requests is no flood for Temporal. */
 function shared<Value>(lifeMs: number, read: () => Promise<Value>): () => Promise<Value> {
   let answer: Promise<Value> | undefined;
   const forgetLater = (): void => void setTimeout(() => (answer = undefined), lifeMs).unref();

@@ -1,4 +1,4 @@
-import { type Client, isGrpcDeadlineError, WorkflowNotFoundError } from '@temporalio/client';
+import { type Client, WorkflowNotFoundError } from '@temporalio/client';
 import { z } from 'zod';
 import type { Session } from '../client/session.js';
 import { messageOf, PassingError } from '../core/errors.js';
@@ -20,7 +20,10 @@ export type LiveRun = z.infer<typeof memo> & { number: number };
 
 /** What the server asks of Temporal itself. None of it needs a worker. */
 export class LiveRuns {
-  constructor(private readonly session: Pick<Session, 'openRuns' | 'close'>) {}
+  constructor(
+    private readonly session: Session,
+    private readonly onUnanswered: () => void,
+  ) {}
 
   /** False if the pull request has no run. */
   nudge(ref: PullRef): Promise<boolean> {
@@ -60,8 +63,7 @@ export class LiveRuns {
       const { client } = temporal;
       return await client.withDeadline(Date.now() + PATIENCE_MS, () => question(client));
     } catch (error) {
-      // The next connection brings the embedded service back.
-      if (!isGrpcDeadlineError(error)) await this.session.close();
+      this.onUnanswered();
       throw new PassingError(`Temporal does not answer (${messageOf((error as Error).cause ?? error)}).`);
     }
   }

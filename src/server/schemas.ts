@@ -10,6 +10,9 @@ export const pull = z
   .regex(/\//, 'Name the pull request by its URL or as owner/repo#12.')
   .describe('The pull request: its URL, or owner/repo#12.');
 
+export const repository = z.string().max(500).describe('owner/repo');
+export const agents = z.int().min(1).optional().describe('How many runs may use an agent at once.');
+
 export const finding = z.string().min(1).max(200).describe("A finding's id, from `status`.");
 export const findings = z.array(finding).min(1).max(1000);
 export const prose = z.string().max(4000).optional();
@@ -101,6 +104,16 @@ export const started = z.object({
   joined: z.boolean(),
   uiUrl: z.string().nullable(),
   status,
+});
+export const startedGroup = z.object({
+  title: z.string(),
+  joined: z.boolean(),
+  uiUrl: z.string().nullable(),
+});
+export const group = z.object({
+  state: z.string(),
+  summary: z.string(),
+  pulls: z.array(z.object({ number: z.number(), state: z.string(), summary: z.string() })),
 });
 export const listed = z.object({ runs: z.array(progress.extend({ pull: z.string() })) });
 export const touched = z.object({ findings: z.array(z.string()) });

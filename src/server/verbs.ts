@@ -28,7 +28,7 @@ function verb<Shape extends z.ZodRawShape, Output extends z.ZodObject>(definitio
   };
 }
 
-const { pull, finding, findings, prose, settings } = schemas;
+const { pull, repository, agents, finding, findings, prose, settings } = schemas;
 const reason = prose.describe('Goes into the reply on the pull request.');
 const guidance = prose.describe('What the agent should do, or do differently.');
 
@@ -140,4 +140,33 @@ export const VERBS: Readonly<Record<string, Verb>> = {
   pause: signal('pause', 'Hold a run once its present step is over.'),
   resume: signal('resume', 'Go on after a pause or an error.'),
   cancel: signal('cancel', 'End a run. What it has pushed and said stays.'),
+  drain: verb({
+    description: "Start or join the queue of a repository's labelled pull requests. `list` shows its runs.",
+    input: {
+      repository,
+      settings,
+      agents,
+      watch: z.boolean().optional().describe('Go on when it is empty.'),
+    },
+    output: schemas.startedGroup,
+    call: (togreen, input) => togreen.drain(input.repository, input),
+  }),
+  cancelDrain: verb({
+    description: "End a repository's queue, and the runs that it started.",
+    input: { repository },
+    output: schemas.group,
+    call: (togreen, input) => togreen.cancelDrain(input.repository),
+  }),
+  stack: verb({
+    description: 'Drive every pull request of the stack that this one is in. `list` shows its runs.',
+    input: { pull, settings, agents },
+    output: schemas.startedGroup,
+    call: (togreen, input) => togreen.stack(input.pull, input),
+  }),
+  cancelStack: verb({
+    description: 'End the work on a stack, and the runs that it started.',
+    input: { pull },
+    output: schemas.group,
+    call: (togreen, input) => togreen.cancelStack(input.pull),
+  }),
 };

@@ -15,11 +15,10 @@ const metrics = new Metrics(async () => []);
 
 function start(options = {}) {
   const { token } = { token: TOKEN, ...options };
-  const togreen = Object.fromEntries(
-    [...Object.keys(VERBS), 'close'].map((name) => [name, jest.fn(async () => [])]),
-  );
+  const togreen = Object.fromEntries(Object.keys(VERBS).map((name) => [name, jest.fn(async () => [])]));
+  const onUnanswered = jest.fn();
   const app = createApp({
-    api: createApi(togreen, token, metrics),
+    api: createApi({ togreen, token, metrics, onUnanswered }),
     reporting: new Reporting(metrics, () => {}),
   });
   async function post(verb, input, authorization = `Bearer ${TOKEN}`) {
@@ -27,7 +26,7 @@ function start(options = {}) {
     const answer = await app.request(`/v1/${verb}`, { method: 'POST', headers: { authorization }, body });
     return { status: answer.status, ...(await answer.json()) };
   }
-  return { app, togreen, post };
+  return { app, togreen, post, onUnanswered };
 }
 
 test.each([
@@ -40,8 +39,14 @@ test.each([
   ['retry', { pull, finding: 'a', guidance: 'So.' }, [pull, 'a', { guidance: 'So.' }]],
   ['retier', { pull, finding: 'a', tier: 'confirm' }, [pull, 'a', 'confirm', {}]],
   ['cap', { pull, maxRounds: 5 }, [pull, 5]],
-  ...['check', 'triage'].map((verb) => [verb, { pull }, [pull, {}]]),
-  ...['status', 'why', 'nudge', 'pause', 'resume', 'cancel'].map((verb) => [verb, { pull }, [pull]]),
+  ['drain', { repository: 'acme/shop', watch: true }, ['acme/shop', { watch: true }]],
+  ['cancelDrain', { repository: 'acme/shop' }, ['acme/shop']],
+  ...['check', 'triage', 'stack'].map((verb) => [verb, { pull }, [pull, {}]]),
+  ...['status', 'why', 'nudge', 'pause', 'resume', 'cancel', 'cancelStack'].map((verb) => [
+    verb,
+    { pull },
+    [pull],
+  ]),
 ])("%s is the client's verb", async (verb, input, given) => {
   const { togreen, post } = start();
   expect((await post(verb, input)).status).toBe(200);
@@ -95,11 +100,11 @@ test.each([
   [new TogreenError('No run.'), 422, 'No run.', 0],
   [new PassingError('No worker.'), 503, 'No worker.', 1],
   [new Error(`Sent ghp_${'a1'.repeat(18)}`), 500, 'Sent [redacted]', 0],
-])('%s is answered with its status', async (failure, status, error, reconnections) => {
-  const { togreen, post } = start();
+])('%s is answered with its status', async (failure, status, error, revivals) => {
+  const { togreen, post, onUnanswered } = start();
   togreen.status.mockRejectedValue(failure);
   expect(await post('status', { pull })).toEqual({ status, error });
-  expect(togreen.close).toHaveBeenCalledTimes(reconnections);
+  expect(onUnanswered).toHaveBeenCalledTimes(revivals);
 });
 
 test('OpenAPI has every verb, with schemas that a validator takes', async () => {
