@@ -23,9 +23,10 @@ export interface ApiParts {
 export function createApi({ togreen, token, metrics, onUnanswered }: ApiParts): Hono {
   const api = new Hono();
   if (token === undefined) {
-    return api.all('*', (context) =>
+    api.all('*', (context) =>
       context.json({ error: 'The API is off. Set TOGREEN_API_TOKEN on the server.' }, 403),
     );
+    return api;
   }
   const bodies = new BodyReader(MOST_MEGABYTES);
   const document = openApiDocument();

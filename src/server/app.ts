@@ -23,7 +23,8 @@ const REFUSALS: Record<number, string> = {
 
 export function createApp({ receiver, api, isHealthy, reporting }: Parts): Hono {
   const { registry, webhooks } = reporting.metrics;
-  return new Hono()
+  const app = new Hono();
+  app
     .post('/webhooks/github', async (context) => {
       const outcome = await receiver.receive(context.req.raw).catch((error: unknown) => {
         webhooks.inc({ outcome: REFUSALS[statusOf(error)] ?? 'failed' });
@@ -46,6 +47,7 @@ export function createApp({ receiver, api, isHealthy, reporting }: Parts): Hono 
       if (status === 500) reporting.complain(error);
       return context.json({ error: redact(messageOf(error)) }, status);
     });
+  return app;
 }
 
 function statusOf(error: unknown): ContentfulStatusCode {

@@ -52,7 +52,8 @@ export class Finder {
     const running = this.#searches.get(keyOf(repo));
     const search = running ?? { commits: new Map(), branches: new Set() };
     if (running ? sizeOf(running) >= MOST_CLUES : this.#searches.size >= MOST_SEARCHES) {
-      return this.reporting.metrics.nudges.inc({ outcome: 'dropped' });
+      this.reporting.metrics.nudges.inc({ outcome: 'dropped' });
+      return;
     }
     add(search);
     if (!running) void this.#search(repo, search);
