@@ -1,0 +1,209 @@
+import { PassingError } from '../../src/core/errors.js';
+import { verdictReview } from '../../src/core/gate/text.js';
+import { diffComment } from '../../src/core/inbox/diff-comment.js';
+import { type Posting, withMarker } from '../../src/core/record/marker.js';
+import { markerIn } from '../../src/core/record/read-marker.js';
+import type { Given, Result } from '../../src/core/run/actions.js';
+import type { StepName } from '../../src/core/run/step.js';
+import { deferralIssue } from '../../src/core/texts/issue.js';
+import { PULL_URL } from '../support/facts.js';
+import { assess, fix, type Patch, treeOf } from './agent.js';
+import { defectsIn, hearComment, startReview, wordsFor } from './bots.js';
+import { rerun } from './ci.js';
+import type { Oracle } from './oracle.js';
+import { COLLEAGUE, hasConflict, OPERATOR } from './state.js';
+import type { World } from './world.js';
+
+export type Actions = { [Name in StepName]: (given: Given<Name>) => Result<Name> };
+
+/** What the activities do, on the model. Like them, each looks for an earlier copy before it writes. */
+export function actionsOn(world: World, oracle: Oracle): Actions {
+  const { clock } = world;
+  const isCopyOf = (key: string) => (post: { author?: unknown; body: string }) =>
+    (post.author ?? OPERATOR) === OPERATOR && post.body.includes(key) && markerIn(post.body)?.key === key;
+
+  function comment({ key, body }: Posting): boolean {
+    if (world.state.comments.some(isCopyOf(key))) return false;
+    oracle.beforeComment(body);
+    world.comment(OPERATOR, body);
+    return true;
+  }
+
+  return {
+    assess: (given) => assess(world, world.commitOf(given.head), given),
+    fix: (given) => fix(world, world.commitOf(given.head), given),
+    push: (given) => push(world, oracle, given),
+
+    audit({ head, commits }) {
+      const { fixed } = world.commitOf(head);
+      const undone = commits.flatMap((sha) => {
+        const commit = world.commitOf(sha);
+        const lost = commit.fixed.filter(
+          (line) => !commit.parent?.fixed.includes(line) && !fixed.includes(line),
+        );
+        const files = world.defects.filter(({ line }) => lost.includes(line)).map(({ path }) => path);
+        return files.length > 0 ? [{ sha, files }] : [];
+      });
+      return { undone };
+    },
+
+    diagnose: ({ checks }) =>
+      Object.fromEntries(
+        checks.map(({ key, conclusion }) => [
+          key,
+          { kind: conclusion === 'failure' ? 'real' : 'infrastructure' },
+        ]),
+      ),
+
+    defer({ subject, key }) {
+      const { issues } = world.state;
+      const copy = issues.find(isCopyOf(key));
+      if (copy) return { number: copy.number };
+      if (world.fault()) return { refused: 'Issues are switched off.' };
+      const issue = deferralIssue({
+        subject,
+        key,
+        text: subject.finding.title,
+        pullUrl: PULL_URL,
+        verify: [],
+      });
+      oracle.beforeIssue(issue.body);
+      const number = world.id();
+      world.change({ issues: [...issues, { ...issue, number }] });
+      return { number };
+    },
+
+    answer: ({ answers }) => ({
+      answered: answers.map(({ id, threadId, reply, resolve }) => {
+        if (reply && !world.thread(threadId).comments.some(isCopyOf(reply.key))) {
+          oracle.beforeReply(threadId, reply.body);
+          world.reply(threadId, OPERATOR, reply.body);
+        }
+        if (world.fault(0.5)) throw new PassingError('The connection dropped after a reply.');
+        if (!resolve) return { id };
+        if (world.thread(threadId).isResolved) return { id, thread: 'resolved' };
+        if (world.fault(0.3)) return { id, thread: { refused: 'GitHub left it open' } };
+        oracle.beforeResolving(threadId);
+        world.resolve(threadId, OPERATOR);
+        return { id, thread: 'resolved' };
+      }),
+    }),
+
+    requestReview({ bot, how }) {
+      oracle.beforeRequest(bot);
+      if ('body' in how) {
+        if (comment(how)) hearComment(world, how.body);
+      } else if (world.fault(0.5)) return { at: clock.now, failure: 'GitHub does not show the request.' };
+      else startReview(world, 'copilot', world.state.head);
+      return { at: clock.now };
+    },
+
+    askPeople() {
+      world.change({ requested: [...new Set([...world.state.requested, COLLEAGUE])] });
+      return {};
+    },
+
+    rerun({ id, attempt }) {
+      const run = world.state.workflowRuns.find((one) => one.id === id);
+      if (run?.attempt !== attempt || run.status !== 'completed') return {};
+      oracle.beforeRerun(id);
+      rerun(world, run);
+      return {};
+    },
+
+    updateBranch({ head }) {
+      world.soon(0, 5, () => {
+        const { tip, base } = world.state;
+        if (tip.sha === head && !hasConflict(world.state, tip))
+          world.push(world.commit(tip, 'Merge main', { base }));
+      });
+      return { at: clock.now };
+    },
+
+    comment(posting) {
+      comment(posting);
+      return null;
+    },
+
+    showDiff(given) {
+      comment(diffComment(given, `+${given.digest}`));
+      return null;
+    },
+
+    review({ head: sha, key, obstacle, ruling }) {
+      const defects = ruling ? [] : defectsIn(world, world.commitOf(sha));
+      const issues = defects.map((defect) => ({ ...defect, problem: wordsFor(defect), fix: 'Count it.' }));
+      const found = issues.length === 0 ? 'approved' : obstacle === null ? 'rework' : 'human';
+      const verdict = { key, sha, verdict: found, reason: obstacle ?? undefined, ...ruling } as const;
+      if (!world.state.reviews.some(isCopyOf(key))) {
+        const review = world.review(OPERATOR, sha, verdictReview(verdict, issues).body);
+        if (found === 'rework') for (const defect of defects) world.object(review, defect, null);
+      }
+      return { kind: 'done', costUsd: 0.1, verdict, issues };
+    },
+
+    label({ add, remove }) {
+      const kept = world.state.labels.filter((label) => label !== add && !remove.includes(label));
+      world.change({ labels: add === null ? kept : [...kept, add] });
+      return null;
+    },
+
+    sweep({ before, after, key }) {
+      comment(withMarker(`${before}\n\n${after}`, { kind: 'note', key }));
+      return { costUsd: 0 };
+    },
+
+    setStatus({ sha, state, description }) {
+      if (state === 'success') oracle.claimsGreen(sha);
+      world.setStatus(sha, { context: 'togreen', state, description, creator: OPERATOR });
+      return null;
+    },
+
+    merge({ sha }) {
+      oracle.beforeMerge(sha);
+      const { tip, pull } = world.state;
+      if (tip.sha !== sha) return { kind: 'refused', reason: 'the head has moved', passing: true };
+      if (pull === 'closed') return { kind: 'refused', reason: 'it is closed', passing: false };
+      if (world.fault())
+        return { kind: 'refused', reason: 'GitHub said no.', passing: world.random.chance(0.5) };
+      world.change({ pull: 'merged' });
+      return { kind: 'merged' };
+    },
+
+    deleteBranch() {
+      oracle.beforeDeletion();
+      world.change({ hasBranch: false });
+      return {};
+    },
+  };
+}
+
+function push(world: World, oracle: Oracle, { head, commits }: Given<'push'>): Result<'push'> {
+  const isVerified = world.scenario.settings.verify.length > 0;
+  const trees: Record<string, string> = {};
+  let tip = world.commitOf(head);
+  const made = [];
+  for (const { slice, message } of commits) {
+    const patch = JSON.parse(slice.patch) as Patch;
+    const fixed = [...tip.fixed, ...patch.fixes];
+    const tree = treeOf(head, fixed);
+    const isReplayed = tree !== slice.tree;
+    const collides = patch.fixes.some((line) => tip.fixed.includes(line));
+    if (collides || (isReplayed && world.fault())) return { kind: 'stale', key: slice.key };
+    if (isReplayed && isVerified) {
+      if (world.fault()) return { kind: 'broken', key: slice.key, reason: 'verify fails.' };
+      trees[slice.key] = tree;
+    }
+    const { isBroken = tip.isBroken, base = tip.base } = patch;
+    tip = world.commit(tip, message, { fixed, isBroken, base, isOurs: true });
+    made.push({ key: slice.key, sha: tip.sha });
+  }
+  if (Object.keys(trees).length > 0) return { kind: 'verified', trees };
+  if (world.state.tip.sha !== head) throw new PassingError('The branch moved before the push.');
+
+  const slices = commits.map(({ slice }) => slice);
+  oracle.beforePush(slices);
+  if (slices.some(({ kind }) => kind !== 'conflict')) world.change({ rounds: world.state.rounds + 1 });
+  world.push(tip);
+  return { kind: 'pushed', commits: made, at: world.clock.now };
+}

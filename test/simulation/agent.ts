@@ -1,0 +1,104 @@
+import type { Assessment, Score, Tier } from '../../src/core/finding.js';
+import type { Given, Result, Subject, Worked } from '../../src/core/run/actions.js';
+import { MINUTE } from './clock.js';
+import type { Commit, Defect, Nature } from './state.js';
+import type { World } from './world.js';
+
+const COST = 0.2;
+
+/** What a slice's patch holds in the model. */
+export interface Patch {
+  fixes: number[];
+  /** The tests pass after it, or fail after it. */
+  isBroken?: boolean;
+  base?: number;
+  /** A person must have seen it before it is pushed. */
+  isRisky: boolean;
+}
+
+const VALID = { classification: 'valid_fix_required', reason: 'It does lose one.' } as const;
+const OPINIONS: Record<Nature, [Assessment, Tier]> = {
+  simple: [VALID, 'auto'],
+  risky: [VALID, 'auto'],
+  hard: [VALID, 'confirm'],
+  deferrable: [{ ...VALID, approach: 'Count packets in one place.' }, 'human'],
+  unclear: [VALID, 'human'],
+  false: [{ classification: 'false_premise', reason: 'The caller checks it.' }, 'auto'],
+};
+
+/** Trees are named by what they hold. */
+export function treeOf(head: string, fixed: number[]): string {
+  return JSON.stringify({ head, fixed });
+}
+
+function scored(tier: Tier): Score {
+  return { score: { auto: 90, confirm: 60, human: 25 }[tier], tier, signals: [], overrides: [] };
+}
+
+function defectOf(world: World, { finding }: Subject): Defect {
+  return world.defects.find(({ line }) => line === finding.line) as Defect;
+}
+
+function mishap(world: World): Worked<never> | null {
+  if (!world.fault()) return null;
+  const reason = 'The agent stopped.';
+  const kind = world.random.pick(['failed', 'failed', 'refused', 'limited'] as const);
+  return kind === 'limited'
+    ? { kind, reason, costUsd: 0, retryAt: world.clock.now + 2 * MINUTE }
+    : { kind, reason, costUsd: COST };
+}
+
+export function assess(world: World, head: Commit, { subjects, others }: Given<'assess'>): Result<'assess'> {
+  const findings = subjects.map((subject) => {
+    const { line, nature } = defectOf(world, subject);
+    const [opinion, tier] = OPINIONS[nature];
+    const twin = [...others, ...subjects.map(({ finding }) => finding)].find(
+      (other) => other.line === line && other.id !== subject.finding.id,
+    );
+    const assessment: Assessment = head.fixed.includes(line)
+      ? { classification: 'valid_but_already_fixed', reason: 'The code counts it now.' }
+      : twin && world.random.chance(0.5)
+        ? { classification: 'duplicate', reason: 'It says the same.', duplicateOf: twin.id }
+        : opinion;
+    return { id: subject.finding.id, assessment, score: scored(tier) };
+  });
+  return mishap(world) ?? { kind: 'done', costUsd: COST, findings };
+}
+
+export function fix(world: World, head: Commit, order: Given<'fix'>): Result<'fix'> {
+  const { goal, subjects, onto, undoneFiles } = order;
+  if ('tree' in onto && world.fault()) return { kind: 'stack_lost', costUsd: 0 };
+  const defects = goal.kind === 'review' ? subjects.map((subject) => defectOf(world, subject)) : [];
+  const below =
+    'tree' in onto
+      ? (JSON.parse(onto.tree) as Pick<Commit, 'fixed'>).fixed
+      : [...head.fixed, ...onto.slices.flatMap(({ patch }) => (JSON.parse(patch) as Patch).fixes)];
+  if (defects.length > 0 && defects.every(({ line }) => below.includes(line))) {
+    return { kind: 'failed', costUsd: COST, reason: 'The agent changed nothing.' };
+  }
+  const isPartial = goal.kind === 'review' && world.fault(0.5);
+  const isRisky = goal.kind === 'conflict' || defects.some(({ nature }) => nature !== 'simple');
+  const needsApproval = isRisky || defects.some(({ path }) => undoneFiles.includes(path));
+  const patch: Patch = {
+    fixes: isPartial ? [] : defects.map(({ line }) => line).filter((line) => !below.includes(line)),
+    isBroken: goal.kind === 'ci' ? world.fault() : world.fault() || undefined,
+    base: goal.kind === 'conflict' ? world.state.base : undefined,
+    isRisky,
+  };
+  const ids = subjects.map(({ finding }) => finding.id);
+  const digest = `d${world.id()}`;
+  const slice = {
+    key: `k${digest}`,
+    kind: goal.kind,
+    subject: `${order.prefix}: keep every packet`,
+    changes: ids.map(
+      (id) => ({ id, outcome: isPartial ? 'partial' : 'fixed', summary: 'It is counted.' }) as const,
+    ),
+    patch: JSON.stringify(patch),
+    digest,
+    merges: goal.kind === 'conflict' ? goal.tip : undefined,
+    tree: treeOf(head.sha, [...below, ...patch.fixes]),
+  };
+  const scores = Object.fromEntries(ids.map((id) => [id, scored(needsApproval ? 'confirm' : 'auto')]));
+  return mishap(world) ?? { kind: 'done', costUsd: COST, slice, scores, unfixed: {}, leftOut: [] };
+}
