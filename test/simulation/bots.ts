@@ -54,7 +54,10 @@ const VENDORS: Record<BotName, Vendor> = {
   copilot(world, commit, reach) {
     const { sha } = commit;
     const startedAt = world.clock.now;
-    const run = { ...checkRun({ id: world.id(), name: COPILOT.login, app: COPILOT.login, suiteId: null, startedAt }), sha };
+    const run = {
+      ...checkRun({ id: world.id(), name: COPILOT.login, app: COPILOT.login, suiteId: null, startedAt }),
+      sha,
+    };
     world.change({ requested: [...world.state.requested, COPILOT] });
     world.soon(1, 15, () => {
       world.change({ requested: world.state.requested.filter((actor) => actor !== COPILOT) });

@@ -27,7 +27,7 @@ export class Violation extends Error {
 }
 
 const NEEDS_NO_FIX = /^(?:Declined|Filed as|Already dealt with|No longer applies)/;
-const ROUND_REPORT = /^### togreen: round \d+\//;
+const ROUND_REPORT = /^### togreen: round (\d+)\//;
 const GREEN_REPORT = /^### togreen readiness report: green at (\w+)/;
 
 function visible(body: string): string {
@@ -153,6 +153,12 @@ export class Oracle {
   beforeComment(body: string): void {
     const green = GREEN_REPORT.exec(body);
     if (green) this.claimsGreen(green[1]);
+    const round = Number(ROUND_REPORT.exec(body)?.[1] ?? 0);
+    expectThat(
+      round <= this.world.state.rounds,
+      'doubled write',
+      `round ${round} is reported, and never was`,
+    );
     // Once for each round and each green head. Requests, and reports without a push, may recur.
     const once = (green ?? ROUND_REPORT.exec(body))?.[0] ?? (body.startsWith('**togreen') ? body : null);
     const isThere = once !== null && this.ownComments().some((earlier) => earlier.startsWith(once));
