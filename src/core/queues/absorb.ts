@@ -21,6 +21,8 @@ export interface Sighting {
 }
 
 const MOST_DONE_KEPT = 100;
+/** It will say how it is once it has heard from the group. */
+const JOINING = { state: 'working', summary: 'joining' } as const;
 const LOST = { state: 'cancelled', summary: 'its run was ended in Temporal' } as const;
 
 export function absorbReport(roster: Roster, { granted, ...report }: Report): void {
@@ -36,7 +38,7 @@ export function absorbStart(roster: Roster, member: Member, isNew: boolean): voi
   const { number, head } = member.pull;
   setRun(roster, member, {
     ...{ number, head, round: 0, needs: [], asked: {}, state: 'working' },
-    ...(isNew ? { tie: 'started', summary: 'starting' } : { tie: 'other', summary: 'under way already' }),
+    ...(isNew ? { tie: 'started', summary: 'starting' } : { tie: 'other', ...JOINING }),
   });
   member.isBriefed = isNew;
 }
@@ -51,8 +53,10 @@ export function absorbSightings(roster: Roster, sightings: Sighting[], self: str
     const seen = { number, state, summary, head, round, needs: [], asked: {} };
     if (isRunning && !FINISHED.includes(state)) {
       if (coordinator === self && isLive(run) && run.tie !== 'other') continue;
-      member.isBriefed &&= run.tie === 'other' && run.summary === summary;
-      setRun(roster, member, { ...seen, tie: 'other' });
+      const isFree = coordinator === null || coordinator === self;
+      const other = { ...seen, ...(isFree && JOINING), tie: 'other' } as const;
+      member.isBriefed &&= run.tie === 'other' && run.summary === other.summary;
+      setRun(roster, member, other);
     } else if (!isRunning && run.tie === 'other') {
       setRun(roster, member, null);
     } else if (!isRunning && isLive(run)) {
