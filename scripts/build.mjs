@@ -1,9 +1,10 @@
 // Compiles src to dist and bundles the workflows. Types are checked by `npm run typecheck`, not here.
+// Declarations take several times as long as the rest and only a package needs them, so they wait for --types.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { chmod, mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import lockfile from 'proper-lockfile';
 import { readJson, root, run } from './project.mjs';
 
@@ -19,18 +20,23 @@ const release = await lockfile.lock(cache, {
 try {
   const id = await hashOfInputs();
   if (!existsSync(join(dist, 'build.json')) || readJson('dist', 'build.json').id !== id) await build(id);
+  if (process.argv.includes('--types')) await declareTypes();
 } finally {
   await release();
 }
 
+/** Relative to src. */
+async function listSources() {
+  return (await readdir(join(root, 'src'), { recursive: true }))
+    .filter((path) => path.endsWith('.ts'))
+    .sort();
+}
+
 async function hashOfInputs() {
-  const entries = await readdir(join(root, 'src'), { recursive: true, withFileTypes: true });
-  const sources = entries
-    .filter((entry) => entry.isFile())
-    .map((entry) => relative(root, join(entry.parentPath, entry.name)));
+  const sources = (await listSources()).map((path) => join('src', path));
   const hash = createHash('sha256');
   for (const path of [
-    ...sources.sort(),
+    ...sources,
     'package.json',
     'package-lock.json',
     'tsconfig.json',
@@ -58,8 +64,23 @@ async function build(id) {
 }
 
 async function compile(outDir) {
+  const { transformFile } = await import('@swc/core');
+  const jsc = {
+    target: 'es2022',
+    parser: { syntax: 'typescript' },
+    transform: { verbatimModuleSyntax: true },
+  };
+  for (const path of await listSources()) {
+    const { code } = await transformFile(join(root, 'src', path), { jsc });
+    const target = join(outDir, path.replace(/\.ts$/, '.js'));
+    await mkdir(dirname(target), { recursive: true });
+    await writeFile(target, code);
+  }
+}
+
+async function declareTypes() {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-  if ((await run(process.execPath, [tsc, '--noCheck', '--outDir', outDir])) !== 0)
+  if ((await run(process.execPath, [tsc, '--noCheck', '--emitDeclarationOnly'])) !== 0)
     throw new Error('tsc failed.');
 }
 
