@@ -1,0 +1,48 @@
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { startWorld } from '../support/world.js';
+import { runDisturbed, runUndisturbed } from './trial.js';
+
+// `npm run test:crashes` tries every disturbance at every write.
+
+let world;
+let undisturbed;
+beforeAll(async () => {
+  world = await startWorld();
+  undisturbed = await runUndisturbed(world);
+});
+afterAll(() => world.close());
+
+test('an undisturbed run fixes, declines, defers and merges', () => {
+  const { state, branches, reports, threads, issues } = undisturbed.ending;
+
+  expect({ state, branches }).toEqual({ state: 'merged', branches: ['main'] });
+  expect(reports.flatMap(({ findings }) => findings ?? [])).toEqual([
+    'codes.txt deferred in round 1',
+    'farewell.txt fixed in round 1',
+    'greeting.txt fixed in round 1',
+    'prices.txt rejected in round 1',
+  ]);
+  expect(threads.map(({ replies, isResolved }) => [replies.length, isResolved])).toEqual(
+    Array(3).fill([1, true]),
+  );
+  expect(issues).toHaveLength(1);
+});
+
+test.each([
+  ['lost-answer', [/^POST \/issues$/, /replies/, /merge/]],
+  ['lost-disk', [/git push/, /issues.*comments/]],
+  ['restarted-temporal', [/resolve/]],
+  ['lost-database', [/git push/, /replies/]],
+])(
+  'a run ends the same after %s',
+  async (name, writes) => {
+    const positions = writes.map((pattern) => undisturbed.writes.findIndex((write) => pattern.test(write)));
+
+    const results = await runDisturbed(world, name, positions);
+
+    expect(results.map(({ write, ending }) => ({ write, ending }))).toEqual(
+      writes.map((pattern) => ({ write: expect.stringMatching(pattern), ending: undisturbed.ending })),
+    );
+  },
+  300_000,
+);

@@ -1,0 +1,101 @@
+import { FINISHED } from '../../dist/core/run/step.js';
+import { workerEnv } from '../../dist/service/index.js';
+import { eventually } from '../support/world.js';
+import { historiesOf, millisecondsOf, withClient, workflowIdFor } from '../upgrades/histories.js';
+import { DISTURBANCES, revive } from './disturbances.js';
+import { endingOf, isWriteTo, nameOfWrite, openScenario, SETTINGS } from './scenario.js';
+
+/** The worker gives up on a request after 30 s, so a write that is held cannot wait for the others for ever. */
+const LONGEST_HOLD_MS = 20_000;
+const PATIENCE_MS = 200_000;
+
+export async function runUndisturbed(world) {
+  const pull = openScenario(world);
+  await world.togreen.drive(pull.url, { settings: SETTINGS });
+  await world.statusWhen(pull, 'merged');
+  const writes = world.github.requestsTo((request) => isWriteTo(pull, request)).map(nameOfWrite);
+  return { writes, ending: endingOf(pull) };
+}
+
+/**
+ * Runs the scenario once for each position in its writes. Each run is held just after that write, so that one
+ * disturbance, and one wait for the heartbeat, serves them all.
+ */
+export async function runDisturbed(world, name, positions) {
+  const disturbance = DISTURBANCES[name];
+  const trials = positions.map((position) => holdAt(world, position, disturbance));
+  // Those with the longest way to go start first.
+  for (const { pull } of trials.toReversed()) await drive(world, pull);
+
+  while (trials.some(({ release }) => release)) {
+    const held = await nextHeld(trials.filter(({ release }) => release));
+    await disturbance.strike(world);
+    for (const trial of held) {
+      trial.release();
+      trial.release = null;
+    }
+    // `revive` starts nothing in a home that has no database.
+    if (disturbance.losesRuns) await workerEnv(world.env);
+    await revive(world);
+    const workerAt = Date.now();
+    for (const trial of held) trial.workerAt = workerAt;
+    if (disturbance.losesRuns) await Promise.all(trials.map(({ pull }) => drive(world, pull)));
+  }
+  const results = [];
+  for (const trial of trials) results.push(await resultOf(world, trial));
+  return results;
+}
+
+function holdAt(world, position, { keepsAnswer }) {
+  const trial = { pull: openScenario(world), position };
+  const released = new Promise((resolve) => (trial.release = resolve));
+  let writes = 0;
+  const hold = (request) => {
+    Object.assign(trial, { request, heldAt: Date.now() });
+    return released;
+  };
+  const after = { when: 'after' };
+  world.github.intercept((request) => isWriteTo(trial.pull, request) && writes++ === position, hold, after);
+  if (!keepsAnswer) world.github.fail((request) => request === trial.request, { ...after, status: 'drop' });
+  return trial;
+}
+
+async function nextHeld(trials) {
+  const held = () => trials.filter(({ heldAt }) => heldAt);
+  const isDue = () =>
+    held().length === trials.length || held().some(({ heldAt }) => Date.now() - heldAt > LONGEST_HOLD_MS);
+  const missing = () => trials.filter(({ heldAt }) => !heldAt).map(({ position }) => `write ${position + 1}`);
+  await eventually(missing, isDue, PATIENCE_MS);
+  return held();
+}
+
+/** `drive` refuses a pull request that is merged. */
+async function drive({ togreen }, pull) {
+  if (pull.state === 'open') await togreen.drive(pull.url, { settings: SETTINGS });
+}
+
+async function resultOf(world, { pull, position, request, workerAt }) {
+  const readState = async () => {
+    const runs = await world.togreen.list();
+    return runs.find(({ workflowId }) => workflowId === workflowIdFor(pull)) ?? null;
+  };
+  const hasStopped = (run) =>
+    run ? [...FINISHED, 'needs_human', 'capped'].includes(run.state) : pull.state === 'merged';
+  const run = await eventually(readState, hasStopped, PATIENCE_MS);
+  return {
+    position,
+    write: nameOfWrite(request),
+    ending: endingOf(pull),
+    resumedInMs: run && (await nextActivityAt(world, pull, workerAt)) - workerAt,
+  };
+}
+
+/** When the run first started an activity after that moment. One that has none left needed no resuming. */
+async function nextActivityAt(world, pull, moment) {
+  const histories = await withClient(world, (client) => historiesOf(client, workflowIdFor(pull)));
+  const starts = histories
+    .flatMap(({ events }) => events)
+    .filter((event) => event.activityTaskStartedEventAttributes)
+    .map(millisecondsOf);
+  return starts.find((time) => time >= moment) ?? moment;
+}
