@@ -33,8 +33,10 @@ await inWorld({}, async (world) => {
 });
 
 /** Prints each part that differs. */
-function endsAs(expected, { ending, position, write }, name) {
-  const differing = Object.keys(expected).filter((part) => !isDeepStrictEqual(ending[part], expected[part]));
+function endsAs(expected, { ending, position, write, hasRun }, name) {
+  // A merged pull request cannot be driven again, so a run that is lost after its merge leaves the branch.
+  const parts = Object.keys(expected).filter((part) => hasRun || part !== 'branches');
+  const differing = parts.filter((part) => !isDeepStrictEqual(ending[part], expected[part]));
   for (const part of differing) {
     const both = inspect({ undisturbed: expected[part], disturbed: ending[part] }, { depth: null });
     console.error(`${name} at write ${position + 1} (${write}), ${part}: ${both}`);

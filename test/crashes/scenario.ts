@@ -66,7 +66,8 @@ export function endingOf(pull) {
     commits: pull.commits.map(({ message }) => message.split('\n', 1)[0]),
     threads: pull.threads.map(({ path, comments, isResolved }) => ({
       path,
-      replies: comments.slice(1).map(({ body }) => plain(body)),
+      // A run that has lost its database knows a fix only by its commit's subject, and words the reply by that.
+      replies: comments.slice(1).map(({ body }) => plain(body).replace(/^(Fixed in ID):.*/, '$1')),
       isResolved,
     })),
     issues: repo.issues.map(({ title, body, labels }) => ({ title, body: plain(body), labels })),

@@ -86,6 +86,7 @@ async function resultOf(world, { pull, position, request, workerAt }) {
     position,
     write: nameOfWrite(request),
     ending: endingOf(pull),
+    hasRun: run !== null,
     resumedInMs: run && (await nextActivityAt(world, pull, workerAt)) - workerAt,
   };
 }
