@@ -2,6 +2,9 @@ import { posix } from 'node:path';
 import { isCiPath, isProsePath, isTestPath, stemOf } from '../core/triage/paths.js';
 import type { Clone } from './clone.js';
 
+/** More than this is an install or a build, not a fix. */
+export const MOST_FILES = 500;
+
 export interface Request {
   /** The files that the findings are about, or that their assessment names. */
   paths: string[];
@@ -30,9 +33,12 @@ export async function scopeOf(
   const isNamed = (file: string): boolean =>
     request.paths.includes(file) || names(request.text, posix.basename(file));
 
+  const unnamed = files.filter((file) => !isNamed(file));
   const scope: Scope = { asked: files.filter(isNamed), connected: [], stray: [] };
-  for (const file of files.filter((other) => !isNamed(other))) {
-    const flagged = await Promise.all(request.paths.map(read));
+  if (unnamed.length === 0 || unnamed.length > MOST_FILES) return { ...scope, stray: unnamed };
+
+  const flagged = await Promise.all(request.paths.map(read));
+  for (const file of unnamed) {
     const text = await read(file);
     const isLinked =
       request.paths.some((path) => names(text, moduleOf(path)) || names(file, moduleOf(path))) ||

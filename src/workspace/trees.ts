@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Git } from './git.js';
 
-const DIFF = ['diff-tree', '-r', '--no-renames', '--no-ext-diff', '--no-textconv'];
+export const DIFF = ['diff-tree', '-r', '--no-renames', '--no-ext-diff', '--no-textconv'];
 
 /** For commits that only ever exist on this disk. Fixed dates make the same tree the same commit. */
 export const SCRATCH_IDENTITY = Object.fromEntries(

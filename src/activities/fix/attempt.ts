@@ -1,7 +1,7 @@
 import type { Task } from '../../agents/agent.js';
 import type { Worked } from '../../core/run/actions.js';
 import type { Slice } from '../../core/run/ledger.js';
-import type { Scope } from '../../workspace/scope.js';
+import { MOST_FILES, type Scope } from '../../workspace/scope.js';
 import { applyPatch, changedFiles, patchBetween } from '../../workspace/trees.js';
 import { agentText, callAgent } from '../agent-call.js';
 import { failureSentence } from '../workshop.js';
@@ -46,11 +46,11 @@ export async function attempt(setting: Setting, goal: Goal, setback?: Setback): 
   }
 
   const start = await workshop.checkOut(order.head, goal.start);
-  // Setting up can be what fails in CI, or what a conflict breaks.
-  const broken = order.goal.kind === 'review' ? await workshop.setUp(goal.start) : null;
-  if (broken)
+  // Conflict markers break a setup, and a broken setup can be the very thing that fails in CI.
+  const broken = order.goal.kind === 'conflict' ? null : await workshop.setUp(goal.start);
+  if (broken && order.goal.kind === 'review')
     return { kind: 'refused', costUsd: 0, reason: `Setup fails without any fix: ${failureSentence(broken)}` };
-  if (setback) await workshop.worktree.overlay(setback.tree);
+  if (setback ?? broken) await workshop.worktree.overlay(setback?.tree ?? goal.start);
 
   const task = { ...goal.task, previousFailure: setback?.failure } as Task<EditTask>;
   const work = { ...order, budgetLeftUsd: order.budgetLeftUsd - (setback?.spentUsd ?? 0) };
@@ -73,6 +73,8 @@ export async function attempt(setting: Setting, goal: Goal, setback?: Setback): 
   const edited = await workshop.worktree.tree();
   const scope = await goal.scope(edited, await changedFiles(git, goal.start, edited));
   const files = [...scope.asked, ...scope.connected];
+  if (files.length > MOST_FILES)
+    return failed(`The agent changed ${files.length} files, and one fix may change ${MOST_FILES}.`);
   const patch = await patchBetween(git, goal.start, edited, files);
   const tree = scope.stray.length === 0 ? edited : await applyPatch(git, goal.start, patch);
   if (tree === null) return failed('The edits that were asked for cannot be told from the rest.');

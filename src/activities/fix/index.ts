@@ -4,6 +4,7 @@ import type { Fixed, FixOrder, Result, Worked } from '../../core/run/actions.js'
 import { describeChange } from '../../core/triage/change.js';
 import { listed } from '../../core/words.js';
 import { packPatch, unpackPatch } from '../../workspace/packed-patch.js';
+import { MOST_FILES } from '../../workspace/scope.js';
 import { applyPatch, hasTree } from '../../workspace/trees.js';
 import { type Context, recentReading } from '../context.js';
 import { failureSentence, Workshop } from '../workshop.js';
@@ -57,6 +58,10 @@ async function verifiedAttempt(setting: Setting, goal: Goal): Promise<Worked<Att
     const reason = `verify fails without any fix, so none can be checked. ${failureSentence(before)}`;
     return { kind: 'refused', costUsd: first.costUsd, reason };
   }
+  if (first.costUsd > 0 && first.costUsd >= order.budgetLeftUsd) {
+    const reason = `The fix did not pass verify, and the budget is spent. ${failureSentence(failure)}`;
+    return { kind: 'failed', costUsd: first.costUsd, reason };
+  }
   const setback = {
     tree: first.tree,
     failure: `$ ${failure.command}\n${failure.output}`,
@@ -95,7 +100,7 @@ function sliceOf(
   const undone = files.filter((file) => order.undoneFiles.includes(file));
   const added = text.match(/^\+.*/gm)?.join('\n') ?? '';
   const reasons = [
-    ...(scope.connected.length > 0 ? [`it also changes ${listed(scope.connected)}`] : []),
+    ...(scope.connected.length > 0 ? [`no finding names ${listed(scope.connected)}`] : []),
     ...(undone.length > 0 ? [`a person took back an earlier fix of ${listed(undone)}`] : []),
     ...(redact(added) === added ? [] : ['it adds something that looks like a secret']),
   ];
@@ -110,5 +115,5 @@ function sliceOf(
     merges: order.goal.kind === 'conflict' ? order.goal.tip : undefined,
     ...{ changes, patch, digest, tree },
   };
-  return { kind: 'done', costUsd, slice, scores, unfixed, leftOut: scope.stray };
+  return { kind: 'done', costUsd, slice, scores, unfixed, leftOut: scope.stray.slice(0, MOST_FILES) };
 }

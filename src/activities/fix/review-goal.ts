@@ -3,6 +3,7 @@ import { scoreFinding } from '../../core/triage/score.js';
 import { moreCareful } from '../../core/triage/tiers.js';
 import { unique } from '../../core/words.js';
 import { readEvidence } from '../../inspect/evidence.js';
+import { movedLine } from '../../workspace/moved-line.js';
 import { scopeOf } from '../../workspace/scope.js';
 import { findingOf, taskFinding } from '../agent-call.js';
 import { recentReading } from '../context.js';
@@ -24,15 +25,16 @@ export async function reviewGoal({ context, workshop, order }: Setting, start: s
       ...subjects.flatMap(({ assessment, guidance }) => [assessment?.approach, guidance]),
     ].join('\n'),
   };
+  const tasks = subjects.map(async (subject) => {
+    const finding = { ...taskFinding(reading, subject), assessment: subject.assessment };
+    const { path, line } = finding;
+    if (path === null || line === null || start === head) return finding;
+    // The agent works on top of the round's earlier fixes.
+    return { ...finding, line: await movedLine(workshop.clone.git, { from: head, to: start }, path, line) };
+  });
   return {
     start,
-    task: {
-      task: 'fix',
-      findings: subjects.map((subject) => ({
-        ...taskFinding(reading, subject),
-        assessment: subject.assessment,
-      })),
-    },
+    task: { task: 'fix', findings: await Promise.all(tasks) },
     scope: (tree, files) => scopeOf(workshop.clone, { from: start, to: tree }, files, request),
     doubt: (_tree, files) =>
       Promise.resolve(
