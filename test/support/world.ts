@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
@@ -20,10 +20,10 @@ export const QUICK = { poll: '300ms', settle: '1s', checks: '500ms', write: '0ms
  * The built package with a scratch home, its own embedded Temporal, a stand-in and a scripted agent.
  * Starting one takes seconds, so a test file shares one and gives each test a repository of its own.
  */
-export async function startWorld(config = {}) {
+export async function startWorld(config = {}, extraEnv = {}) {
   const directory = mkdtempSync(join(tmpdir(), 'togreen-test-'));
-  const [home, remote] = ['home', 'github'].map((name) => join(directory, name));
-  for (const folder of [home, remote]) mkdirSync(folder);
+  const [home, remote, bin] = ['home', 'github', 'bin'].map((name) => join(directory, name));
+  for (const folder of [home, remote, bin]) mkdirSync(folder);
   const github = await startStandIn({ directory: remote });
   const agent = await startScriptedAgent();
   const configure = (settings) => {
@@ -35,17 +35,18 @@ export async function startWorld(config = {}) {
   };
   configure(config);
   const env = {
-    PATH: await pathWithTemporal(),
+    PATH: [bin, await pathWithTemporal()].join(delimiter),
     HOME: home,
     TOGREEN_HOME: home,
     GITHUB_API_URL: github.url,
     GITHUB_TOKEN: github.token,
+    ...extraEnv,
   };
   const togreen = await connect({ env, cwd: directory });
   let repositories = 0;
 
   return {
-    ...{ directory, home, env, github, agent, togreen, configure },
+    ...{ directory, home, bin, env, github, agent, togreen, configure },
     createRepo: (options = {}) => github.createRepo({ name: `repo-${++repositories}`, ...options }),
 
     async cli(args, options = {}) {
