@@ -1,6 +1,7 @@
 import type { Actor } from '../core/facts.js';
 import type { CiReading } from '../core/snapshot.js';
 import type { Reading } from '../core/take-snapshot.js';
+import { Recruiter } from './watcher/recruiter.js';
 
 const LIFETIME_MS = 10 * 60_000;
 
@@ -33,6 +34,7 @@ class Recent<Value> {
 
 /** What a worker saves itself from reading again. Losing it costs only requests. */
 export class Memory {
+  readonly recruiter = new Recruiter();
   readonly readings = new Recent<Reading>(20);
   readonly actors = new Recent<Actor[]>(1000);
   readonly secondIdentity = new Recent<Actor | null>(1);

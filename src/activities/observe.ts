@@ -11,7 +11,7 @@ const MOST_SNAPSHOT_BYTES = 1_000_000;
 
 /** A snapshot that has not changed is not sent again, which keeps a long wait's history small. */
 export async function observe(context: Context, { known }: Given<'observe'>): Promise<Result<'observe'>> {
-  const reading = await readAfresh(context);
+  const reading = await readAfresh({ ...context, pull: { ...context.pull, keepsReserve: true } });
   const snapshot = takeSnapshot(reading, context.settings, await outlookOf(context, reading));
   const json = JSON.stringify({ ...snapshot, readAt: 0 });
   if (Buffer.byteLength(json) > MOST_SNAPSHOT_BYTES) {

@@ -3,6 +3,7 @@ import { chooseAgent } from '../agents/index.js';
 import { type Env, variable } from '../config/env.js';
 import { nameOf, type PullRef } from '../core/pull-ref.js';
 import type { RunStatus } from '../core/run/status.js';
+import { FINISHED } from '../core/run/step.js';
 import type { Settings } from '../core/settings.js';
 import * as messages from '../workflows/messages.js';
 import type { PullName, WithSettings } from './options.js';
@@ -26,7 +27,12 @@ export async function drive(session: Session, pull: PullName, options: WithSetti
   for (const line of [...check.notes, ...(await introduceAgent(settings, env))]) onProgress(line);
 
   const runs = await session.openRuns(true);
-  const started = await runs.start(ref, settings, check.head);
+  let started = await runs.start(ref, settings, check.head);
+  if (started === null && FINISHED.includes((await runs.status(ref)).state)) {
+    // The last run is still clearing up after its ending, which is no run to join.
+    await runs.untilClosed(ref);
+    started = await runs.start(ref, settings, check.head);
+  }
   const status = started ?? (await join(runs, ref, settings, onProgress));
   return { pull: nameOf(ref), joined: started === null, uiUrl: runs.uiUrl(ref), status };
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   isGrpcCancelledError,
   isGrpcDeadlineError,
@@ -23,7 +24,16 @@ export interface ListedRun extends messages.RunMemo {
   workflowId: string;
 }
 
+const STEERING = [
+  'Signals that steer this run:',
+  '- `nudge`: read GitHub now',
+  '- `pause`, `resume`, `cancel`',
+  '- `overrideCap`, with `{ "maxRounds": 5 }`',
+  '',
+  '`togreen status` shows the diffs that wait for approval.',
+].join('\n');
 const PATIENCE_MS = 15_000;
+const CLOSING_MS = 60_000;
 const MOST_FINISHED_LISTED = 200;
 
 /** The verbs that need Temporal and no GitHub. */
@@ -53,6 +63,7 @@ export class Runs {
         taskQueue: taskQueueOf(ref.host),
         args: [{ ref, settings } satisfies messages.RunInput],
         staticSummary: `Drive ${nameOf(ref)} to green`,
+        staticDetails: STEERING,
         memo: { togreen: messages.memoOf(status) },
       });
       return status;
@@ -69,6 +80,12 @@ export class Runs {
       if (name === 'COMPLETED') return (await handle.result()) as RunStatus;
       const status = await handle.query(messages.status);
       return name === 'RUNNING' || name === 'CONTINUED_AS_NEW' ? status : stopped(status, name);
+    });
+  }
+
+  async untilClosed(ref: PullRef): Promise<void> {
+    await this.with(ref, CLOSING_MS, async (handle) => {
+      while ((await handle.describe()).status.name === 'RUNNING') await sleep(50);
     });
   }
 

@@ -1,4 +1,5 @@
 import type { Tier } from '../core/finding.js';
+import type { GroupStatus } from '../core/queues/status.js';
 import type { Decision } from '../core/run/decisions.js';
 import type { RunStatus } from '../core/run/status.js';
 import { FINISHED } from '../core/run/step.js';
@@ -78,6 +79,14 @@ export class Togreen {
   /** Starts or joins the work on the stack that a pull request is in. */
   async stack(pull?: PullName, options: StackOptions = {}): Promise<Landing> {
     return (await import('./stack.js')).stack(this.#session, pull, options);
+  }
+
+  async cancelDrain(repository: string): Promise<GroupStatus> {
+    return (await import('./drain.js')).cancelDrain(this.#session, repository);
+  }
+
+  async cancelStack(pull?: PullName): Promise<GroupStatus> {
+    return (await import('./stack.js')).cancelStack(this.#session, pull);
   }
 
   async status(pull?: PullName): Promise<RunStatus> {

@@ -1,4 +1,5 @@
 import type { QueryDefinition, SignalDefinition, UpdateDefinition } from '@temporalio/common';
+import type { Claims } from '../core/queues/turns.js';
 import type { Job } from '../core/run/actions.js';
 import type { Decision } from '../core/run/decisions.js';
 import type { Ledger } from '../core/run/ledger.js';
@@ -10,7 +11,7 @@ export const WORKFLOW_TYPE = 'drivePullRequest';
 
 export interface RunInput extends Job {
   /** What continue-as-new carries over. */
-  carried?: { ledger: Ledger; activity: Activity };
+  carried?: { ledger: Ledger; activity: Activity; turns?: Claims };
   /** The workflow id of the queue or stack that started it. */
   coordinator?: string;
 }

@@ -40,13 +40,18 @@ export class Run {
     this.settings = settings;
     this.ledger = carried?.ledger ?? emptyLedger();
     this.activity = carried?.activity ?? READING;
-    this.turns = new Turns(this, coordinator);
+    this.turns = new Turns(this, coordinator, carried?.turns);
     this.publish();
   }
 
   carryOver(): RunInput {
     const { ref, settings, ledger, activity, turns } = this;
-    return { ref, settings, coordinator: turns.coordinator, carried: { ledger, activity } };
+    return {
+      ref,
+      settings,
+      coordinator: turns.coordinator,
+      carried: { ledger, activity, turns: turns.claims },
+    };
   }
 
   moment(): Moment {

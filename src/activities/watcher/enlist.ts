@@ -1,21 +1,15 @@
 import { Context as Activity } from '@temporalio/activity';
-import type { Client } from '@temporalio/client';
 import { messageOf } from '../../core/errors.js';
 import type { Facts } from '../../core/facts.js';
-import { type RepoRef, taskQueueOf } from '../../core/pull-ref.js';
 import { backstopFor } from '../../core/watcher/pace.js';
-import type { Enlistment } from '../../core/watcher/roster.js';
 import { expectedSweep } from '../../github/watch/sweep.js';
-import * as messages from '../../workflows/watcher/messages.js';
 import type { Context } from '../context.js';
-
-const PATIENCE_MS = 10_000;
 
 /**
  * Called after each full read. Returns how long the run may sleep, because it is nudged when anything changes from
  * these facts; or 0 if it must poll by itself.
  */
-export async function enlist({ ref, settings }: Context, facts: Facts): Promise<number> {
+export async function enlist({ ref, settings, memory }: Context, facts: Facts): Promise<number> {
   const { pull, unreadable } = facts;
   if (pull.state !== 'open') return 0;
   const { number, ...repo } = ref;
@@ -31,7 +25,7 @@ export async function enlist({ ref, settings }: Context, facts: Facts): Promise<
   };
   const { client, log } = Activity.current();
   try {
-    const watched = await client.withDeadline(Date.now() + PATIENCE_MS, () => join(client, repo, enlistment));
+    const watched = await memory.recruiter.join(client, repo, enlistment);
     return watched > 0 && isWatchable(facts) ? backstopFor(watched, poll) : 0;
   } catch (error) {
     log.warn(`The run polls by itself, since its watcher cannot be reached: ${messageOf(error)}`);
@@ -44,19 +38,4 @@ function isWatchable({ pull, truncated }: Facts): boolean {
   const isLagging = pull.branchTip !== null && pull.branchTip !== pull.head;
   const isUnknown = pull.mergeable === 'unknown' || pull.mergeState === 'unknown';
   return !isLagging && !isUnknown && pull.queueState === null && truncated.length === 0;
-}
-
-/** Returns how many runs the watcher has, or 0 if it is stopping or stuck. */
-async function join(client: Client, repo: RepoRef, enlistment: Enlistment): Promise<number> {
-  const handle = await client.workflow.signalWithStart(messages.WATCHER_TYPE, {
-    workflowId: messages.watcherIdOf(repo),
-    taskQueue: taskQueueOf(repo.host),
-    args: [{ repo } satisfies messages.WatcherInput],
-    staticSummary: `Watch ${repo.owner}/${repo.repo} for its runs`,
-    signal: messages.enlist,
-    signalArgs: [enlistment],
-  });
-  const { memo, raw } = await handle.describe();
-  const { watched = 1 } = (memo ?? {}) as Partial<messages.WatcherMemo>;
-  return (raw.pendingWorkflowTask?.attempt ?? 1) > 1 ? 0 : watched;
 }

@@ -50,6 +50,14 @@ const RULES: ((seen: Seen) => Progress | false | undefined)[] = [
     );
   },
 
+  // A review from before the newest run began is not that run's, which may still follow.
+  ({ run, review, now, settle }) => {
+    if (!run || !hasPassed(run) || (review?.submittedAt ?? Infinity) >= timeOf(run)) return undefined;
+    const until = (run.completedAt ?? timeOf(run)) + settle;
+    const evidence = [`Review run ${run.id} passed, and its review may still follow.`];
+    return now < until && { state: 'running', until, evidence };
+  },
+
   ({ review }) => {
     const refusal = review && refusalIn(review.body);
     return (

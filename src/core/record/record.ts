@@ -63,7 +63,7 @@ export function readRecord(facts: Facts): PullRecord {
       for (const finding of marker.findings) record.reported[finding.id] = finding;
     }
   }
-  const fixes = Object.values(record.replied).filter((reply) => reply.commit !== undefined);
+  const fixes = Object.values(record.replied).filter(({ disposition }) => disposition === 'fixed');
   record.rounds = [...record.commits, ...fixes].reduce(
     (most, { round }) => Math.max(most, round),
     record.reportedRounds,

@@ -69,6 +69,7 @@ function approve(ledger: Ledger, names: string[] | 'all'): string[] {
   if (slices.length === 0)
     throw new TogreenError('No diff waits for approval. `togreen status` shows what does wait.');
   for (const slice of slices) if (slice.approval === 'awaited') slice.approval = 'given';
+  ledger.stack = null;
   return slices.flatMap(({ changes }) => changes.map(({ id }) => id));
 }
 

@@ -1,6 +1,7 @@
 import type { Assessment, Disposition, FindingRef, Score, Tier } from '../finding.js';
 import type { GateVerdict } from '../gate/verdict.js';
 import type { CapOverride, Posting } from '../record/marker.js';
+import type { Progress } from '../review-bot.js';
 import type { BotId, Settings } from '../settings.js';
 
 /** All that a run remembers. It is plain JSON, and the whole of it passes through continue-as-new. */
@@ -58,6 +59,8 @@ export interface OpenRound {
   answers?: { head: string; ci: string };
   /** Attempts that came to nothing and are not counted, and edits that were left out. */
   remarks: string[];
+  /** The report that is being posted. If its answer is lost, this very one is posted again. */
+  report?: Posting & { reported: Record<string, string> };
 }
 
 /** What holds for one head only. */
@@ -92,7 +95,8 @@ export interface ReviewWatch {
   /** The failure that the last request answered. */
   answered?: string;
   requestFailed?: string;
-  wasLanded?: boolean;
+  /** What the last read showed. */
+  state?: Progress['state'];
 }
 
 export type Diagnosis =

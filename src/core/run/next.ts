@@ -7,11 +7,19 @@ import {
   answerThreads,
   askPeopleAgain,
   closePushedRound,
+  repeatReport,
   reportPushedRound,
   reportRound,
 } from './rules/answering.js';
 import { endGreen, endOutside, stopAtLimit } from './rules/ending.js';
-import { assessFindings, auditFixes, fixFindings, pushSlices, resolveConflict } from './rules/fixing.js';
+import {
+  assessFindings,
+  assessLeftovers,
+  auditFixes,
+  fixFindings,
+  pushSlices,
+  resolveConflict,
+} from './rules/fixing.js';
 import { labelVerdict, runGate } from './rules/gating.js';
 import { heedPeople, showDiffs } from './rules/inbox.js';
 import { awaitMergeQueue } from './rules/merging.js';
@@ -24,7 +32,9 @@ import { handOver, type Step } from './step.js';
 /** The first rule that has something to do decides. */
 const RULES: Rule[] = [
   publishStatus,
+  repeatReport,
   auditFixes,
+  assessLeftovers,
   closePushedRound,
   awaitHead,
   awaitMergeQueue,

@@ -7,7 +7,7 @@ import { mergeDuplicates, syncFollowers } from './duplicates.js';
 import { addEntry, decide, entriesOf, isOpen, reopen } from './entries.js';
 import { type Entry, type HeadState, type Ledger, newHead } from './ledger.js';
 import { notePushed } from './pushed.js';
-import { recover, refOf } from './recover.js';
+import { catchUpOnRounds, recover, refOf } from './recover.js';
 import { trackRepairs } from './repairs.js';
 
 const LONGEST_STALE_READ = 60_000;
@@ -17,13 +17,19 @@ export function reconcile(ledger: Ledger, snapshot: Snapshot, settings: Settings
   const { pull, readAt, record } = snapshot;
   // A part of the record may be on a page that was not read.
   if (snapshot.truncated.length > 0) return;
-  if (ledger.head === null) recover(ledger, snapshot);
-  ledger.startedAt ??= readAt;
   ledger.base ??= pull.base;
   ledger.said = unique([...ledger.said, ...record.said]);
-  notePushed(ledger, record.commits, settings.verify);
-
   ledger.lagSince = isLagging(ledger, snapshot, settings) ? (ledger.lagSince ?? readAt) : null;
+  if (ledger.startedAt === null) {
+    // The commits of an old head may lack the last run's push, so the record is not whole yet.
+    ledger.head = ledger.lagSince === null ? null : newHead(pull.head, readAt, true);
+    if (ledger.head) return;
+    recover(ledger, snapshot);
+    ledger.startedAt = readAt;
+  }
+  notePushed(ledger, record.commits, settings.verify);
+  catchUpOnRounds(ledger, record);
+
   if (ledger.head === null || (ledger.head.sha !== pull.head && ledger.lagSince === null)) {
     ledger.head = moveHead(ledger, snapshot);
   }
@@ -112,12 +118,13 @@ function trackOpen(ledger: Ledger, sighting: Sighting, { minSeverity }: Settings
 /** A review that runs again on the same commit gets its full time, and its own retry. */
 function trackReviews(head: HeadState, { reviewers, readAt }: Snapshot): void {
   for (const { bot, progress } of reviewers) {
-    const isLanded = progress.state === 'landed';
+    const { state } = progress;
     const watch = head.reviews[bot] ?? { since: readAt, asks: 0, retries: 0 };
+    const hasStarted = state === 'running' && watch.state !== undefined && watch.state !== 'running';
     head.reviews[bot] =
-      watch.wasLanded && !isLanded
-        ? { since: readAt, asks: watch.asks, retries: 0 }
-        : { ...watch, wasLanded: isLanded };
+      watch.state === 'landed' && state !== 'landed'
+        ? { since: readAt, asks: watch.asks, retries: 0, state }
+        : { ...watch, since: hasStarted ? readAt : watch.since, state };
   }
 }
 

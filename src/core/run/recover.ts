@@ -1,6 +1,7 @@
 import type { FindingRef } from '../finding.js';
 import { recordedFor } from '../record/dispositions.js';
 import type { Recorded, Reported } from '../record/marker.js';
+import type { PullRecord } from '../record/record.js';
 import type { Sighting, Snapshot } from '../snapshot.js';
 import { unique } from '../words.js';
 import { addEntry } from './entries.js';
@@ -9,17 +10,11 @@ import type { Entry, Ledger } from './ledger.js';
 /** Fills a new run's ledger from the pull request, so that it goes on where the last run stopped. */
 export function recover(ledger: Ledger, snapshot: Snapshot): void {
   const { record } = snapshot;
-  ledger.rounds = record.rounds;
+  ledger.rounds = record.reportedRounds;
   ledger.trivialRounds = record.trivialRounds;
   ledger.spentUsd = record.spentUsd;
   ledger.consentedUsd = record.consentedUsd;
   ledger.overrides = [...record.overrides, ...ledger.overrides];
-  if (record.rounds > record.reportedRounds) {
-    ledger.round.counts = true;
-    ledger.round.commits = record.commits
-      .filter(({ round }) => round > record.reportedRounds)
-      .map(({ sha, subject }) => ({ sha, subject }));
-  }
 
   for (const sighting of snapshot.findings) {
     const recorded = recordedFor(record, sighting.id);
@@ -36,6 +31,15 @@ export function recover(ledger: Ledger, snapshot: Snapshot): void {
   }
   const undone = Object.values(ledger.entries).filter(({ outcome }) => outcome?.undone);
   ledger.undoneFiles = unique(undone.flatMap(({ finding }) => finding.path ?? []));
+}
+
+/** Counts a push that no slice accounts for: an earlier run's, or one whose answer was lost. */
+export function catchUpOnRounds(ledger: Ledger, record: PullRecord): void {
+  if (record.rounds <= ledger.rounds) return;
+  const unknown = record.commits.filter(({ round }) => round > ledger.rounds);
+  ledger.round.commits.push(...unknown.map(({ sha, subject }) => ({ sha, subject })));
+  ledger.round.counts = true;
+  ledger.rounds = record.rounds;
 }
 
 export function refOf(sighting: Sighting): FindingRef {

@@ -24,8 +24,7 @@ export function dashboard(status: RunStatus): string {
     `### ${quoteLine(status.headline)}`,
     facts.filter(Boolean).join(' · '),
     [...needs, ...notes].map((line) => `- ${quoteLine(line)}`).join('\n'),
-    rows.length > 0 &&
-      ['| Id | Place | Finding | Tier | Standing |', '| --- | --- | --- | --- | --- |', ...rows].join('\n'),
+    rows.length > 0 && ['| Finding | Tier | Standing |', '| :-- | :-- | :-- |', ...rows].join('\n'),
     findings.length > rows.length && `\`togreen status\` shows all ${counted(findings.length, 'finding')}.`,
   ]
     .filter(Boolean)
@@ -33,13 +32,12 @@ export function dashboard(status: RunStatus): string {
 }
 
 function row(finding: FindingStatus): string {
-  const { id, title, tier } = finding;
+  const { title, tier } = finding;
+  // The UI gives cells no padding and the table half a page, so they are few and bring their own space.
   const cells = [
-    `\`${id}\``,
-    quoteCode(placeOf(finding)),
-    quoteLine(title, 70),
-    tier ?? '',
-    standingOfFinding(finding),
+    `${quoteCode(placeOf(finding))} ${quoteLine(title, 48)}\u2003`,
+    `${tier ?? ''}\u2003`,
+    standingOfFinding(finding).replaceAll(' ', '\u00a0'),
   ];
   return `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
 }

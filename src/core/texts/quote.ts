@@ -7,11 +7,12 @@ const BREAK = '\u200b';
 const TRIGGERS = [
   /@(?=\w)/g,
   /#(?=\d)/g,
+  /&(?=(?:commat|num|#x[\da-f]+);)/gi,
   /\bGH(?=-\d)/gi,
   /\b(?:clo|fi|resol)(?=(?:se[sd]?|x(?:e[sd])?|ve[sd]?):?\s+https?:)/gi,
   /<(?=!--)/g,
   /!(?=\[)/g,
-  /\[(?=(?:skip|no|ci|actions)[ -](?:ci|skip|actions)\])/gi,
+  /\[(?=(?:skip|no|ci|actions)[\s-]+(?:ci|skip|actions)\])/gi,
   /^[ \t]*\/(?=\w)/gm,
 ];
 

@@ -11,8 +11,15 @@ import { act, type Step } from '../step.js';
 import { subjectOf } from './fixing.js';
 
 const ANSWERS_PER_STEP = 20;
-/** Keeps a report under GitHub's limit on a comment. */
 const FINDINGS_PER_REPORT = 60;
+/** GitHub's limit on a comment. */
+const LONGEST_REPORT = 65_536;
+
+export function repeatReport({ ledger }: Situation): Step | null {
+  if (!ledger.round.report) return null;
+  const { reported, ...posting } = ledger.round.report;
+  return act('comment', `reporting round ${roundOf(ledger)}`, posting, { reported });
+}
 
 /** After its own push, a round needs only that the push is on the branch. */
 export function closePushedRound(situation: Situation): Step | null {
@@ -59,7 +66,7 @@ export function askPeopleAgain({ entries, snapshot, ledger }: Situation): Step |
 }
 
 function hasPushed({ ledger }: Situation): boolean {
-  return ledger.round.commits.length > 0;
+  return ledger.round.commits.length > 0 || ledger.round.counts;
 }
 
 function nextAnswer(situation: Situation): Step | null {
@@ -91,10 +98,10 @@ function isUnreported({ outcome, reportedKey }: Entry): boolean {
   return outcome !== undefined && outcome.key !== reportedKey;
 }
 
-function report(situation: Situation): Step {
-  const told = situation.entries.filter(isUnreported).slice(0, FINDINGS_PER_REPORT);
+function report(situation: Situation, most = FINDINGS_PER_REPORT): Step {
+  const told = situation.entries.filter(isUnreported).slice(0, most);
+  const posting = roundReport(situation, told);
+  if (posting.body.length > LONGEST_REPORT && most > 1) return report(situation, Math.ceil(most / 2));
   const reported = Object.fromEntries(told.map(({ finding, outcome }) => [finding.id, outcome?.key ?? '']));
-  return act('comment', `reporting round ${roundOf(situation.ledger)}`, roundReport(situation, told), {
-    reported,
-  });
+  return act('comment', `reporting round ${roundOf(situation.ledger)}`, posting, { reported });
 }

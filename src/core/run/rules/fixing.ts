@@ -26,10 +26,26 @@ export function auditFixes({ head, entries, snapshot, isLagging }: Situation): S
 }
 
 export function assessFindings(situation: Situation): Step | null {
+  const { entries, head } = situation;
+  const due = entries.filter((entry) => needsAssessment(entry, head.sha));
+  return hasHeardAll(situation) ? assess(situation, due) : null;
+}
+
+/** A run that takes over a pushed round has lost the decisions that were not yet written, and they belong in it. */
+export function assessLeftovers(situation: Situation): Step | null {
+  const { entries, ledger, head, isLagging } = situation;
+  if (ledger.round.commits.at(-1)?.sha !== head.sha || isLagging) return null;
+  const due = entries.filter(
+    ({ kind, stage, finding }) =>
+      kind === 'review' && stage === 'collected' && finding.commit !== null && finding.commit !== head.sha,
+  );
+  return assess(situation, due);
+}
+
+function assess(situation: Situation, candidates: Entry[]): Step | null {
   const { entries, head, ledger, settings } = situation;
-  if (!mayUseAgent(situation) || !hasHeardAll(situation)) return null;
-  const due = entries.filter((entry) => needsAssessment(entry, head.sha)).slice(0, FINDINGS_PER_CALL);
-  if (due.length === 0) return null;
+  const due = candidates.slice(0, FINDINGS_PER_CALL);
+  if (due.length === 0 || !mayUseAgent(situation)) return null;
 
   const paths = new Set(due.map(({ finding }) => finding.path));
   const others = entries
@@ -101,8 +117,8 @@ export function pushSlices(situation: Situation): Step | null {
   if (ready.length === 0 || limit === 'cap' || !hasHeardAll(situation) || heldUntil(situation) !== null)
     return null;
 
-  const rank = ({ kind, approval }: Slice): number =>
-    kind === 'conflict' ? 0 : approval === 'needless' ? 1 : 2;
+  // In the order in which they were made, so that one made anew goes on top of those it collided with.
+  const rank = ({ kind }: Slice): number => Number(kind !== 'conflict');
   const round = ledger.rounds + (ready.some(({ kind }) => kind !== 'conflict') ? 1 : 0);
   const commits = ready
     .toSorted((one, other) => rank(one) - rank(other))
@@ -132,7 +148,7 @@ function fix(
   goal: FixOrder['goal'],
 ): Step {
   const { ledger, head, settings } = situation;
-  const below = ledger.slices.filter(({ kind, approval }) => approval === 'needless' && kind !== 'conflict');
+  const below = ledger.slices.filter(({ kind, approval }) => approval !== 'awaited' && kind !== 'conflict');
   const stack = ledger.stack === null ? { slices: below } : { tree: ledger.stack };
   return act('fix', summary, {
     head: head.sha,
