@@ -8,7 +8,7 @@ import { readOperatorConfig, resolveSettings } from '../config/settings.js';
 import { describeContainment } from '../containment/index.js';
 import { messageOf } from '../core/errors.js';
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings.js';
-import { query } from '../github/graphql.js';
+import { readViewer } from '../github/viewer.js';
 import { openAccess } from '../inspect/access.js';
 import { App } from '../inspect/app.js';
 import { readIdentity } from '../inspect/identity.js';
@@ -92,12 +92,7 @@ async function github(settings: Settings, env: Env): Promise<Outcome> {
   const { host } = endpointOf(env);
   const ref = { host, owner: '', repo: '' };
   const context = { github: (await (await openAccess(env))(ref)).github, ref };
-  const operation = {
-    action: 'say whose it is',
-    document: 'query Viewer { viewer { login } }',
-    variables: {},
-  };
-  const { viewer } = await query(context, operation, z.object({ viewer: z.object({ login: z.string() }) }));
+  const viewer = await readViewer(context);
   return ok(`${viewer.login} on ${host}`);
 }
 

@@ -33,7 +33,6 @@ const STEERING = [
   '`togreen status` shows the diffs that wait for approval.',
 ].join('\n');
 const PATIENCE_MS = 15_000;
-const CLOSING_MS = 60_000;
 const MOST_FINISHED_LISTED = 200;
 
 /** The verbs that need Temporal and no GitHub. */
@@ -84,7 +83,7 @@ export class Runs {
   }
 
   async untilClosed(ref: PullRef): Promise<void> {
-    await this.with(ref, CLOSING_MS, async (handle) => {
+    await this.with(ref, PATIENCE_MS, async (handle) => {
       while ((await handle.describe()).status.name === 'RUNNING') await sleep(50);
     });
   }

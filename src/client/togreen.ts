@@ -148,8 +148,12 @@ export class Togreen {
     return this.#session.steer(pull, (handle) => handle.signal(messages.resume));
   }
 
-  cancel(pull?: PullName): Promise<void> {
-    return this.#session.steer(pull, (handle) => handle.signal(messages.cancel));
+  /** Waits a little for the run to stop. The cancellation holds even if no worker is there yet. */
+  async cancel(pull?: PullName): Promise<void> {
+    const ref = await this.#session.resolve(pull);
+    const runs = await this.#session.openRuns();
+    await runs.steer(ref, (handle) => handle.signal(messages.cancel));
+    await runs.untilClosed(ref).catch(() => undefined);
   }
 
   /** Lets go of the connection. Runs go on. */

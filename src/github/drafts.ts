@@ -3,7 +3,7 @@ import type { Actor } from '../core/facts.js';
 import type { RepoContext } from './client.js';
 import { mutate, query } from './graphql.js';
 import { get, write } from './rest.js';
-import { actorOf, optionalText, viewer } from './values.js';
+import { actorOf, optionalText } from './values.js';
 
 const PULLS = '/repos/{owner}/{repo}/pulls';
 
@@ -93,9 +93,4 @@ export async function readParent(ctx: RepoContext): Promise<string | null> {
     z.object({ parent: z.object({ full_name: z.string() }).nullish() }),
   );
   return parent?.full_name ?? null;
-}
-
-export async function readViewer(ctx: RepoContext): Promise<Actor> {
-  const operation = { action: 'read its own account', document: 'query { viewer { login } }' };
-  return (await query(ctx, operation, z.object({ viewer }))).viewer;
 }

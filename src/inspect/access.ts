@@ -4,6 +4,8 @@ import type { RepoRef } from '../core/pull-ref.js';
 import { GitHub } from '../github/client.js';
 import { type Identity, readIdentity } from './identity.js';
 
+const IDENTITY_LIFE_MS = 3000;
+
 /** The operator's means in one repository: a token's connection to GitHub, and who they are to git. */
 export interface Access {
   env: Env;
@@ -17,12 +19,17 @@ export type AccessTo = (repo: RepoRef) => Promise<Access>;
 
 export async function openAccess(env: Env): Promise<AccessTo> {
   const { apiUrl, graphqlUrl } = endpointOf(env);
-  const [credentials, identity] = await Promise.all([findCredentials(env), readIdentity(env)]);
+  const credentials = await findCredentials(env);
   if ('appId' in credentials) {
     const app = new (await import('./app.js')).App(env, credentials);
     return (repo) => app.accessTo(repo);
   }
   const { token } = credentials;
-  const access = { env, token, identity, github: new GitHub({ apiUrl, graphqlUrl, token }) };
-  return () => Promise.resolve(access);
+  const github = new GitHub({ apiUrl, graphqlUrl, token });
+  let known = { at: Date.now(), identity: readIdentity(env) };
+  return async () => {
+    // A worker lives for weeks, and must not go on committing unsigned after signing is switched on.
+    if (Date.now() - known.at > IDENTITY_LIFE_MS) known = { at: Date.now(), identity: readIdentity(env) };
+    return { env, token, github, identity: await known.identity };
+  };
 }

@@ -1,11 +1,9 @@
-import { z } from 'zod';
 import { variable } from '../config/env.js';
 import { endpointOf } from '../config/github.js';
 import { TogreenError } from '../core/errors.js';
 import type { Actor } from '../core/facts.js';
 import { GitHub, type PullContext } from '../github/client.js';
-import { query } from '../github/graphql.js';
-import { viewer } from '../github/values.js';
+import { readViewer } from '../github/viewer.js';
 import type { Access } from './access.js';
 
 const TOKEN = 'TOGREEN_REVIEWER_TOKEN';
@@ -19,9 +17,8 @@ export function asSecondIdentity({ env }: Access, pull: PullContext): PullContex
 export async function readSecondIdentity(access: Access, pull: PullContext): Promise<Actor | null> {
   const second = asSecondIdentity(access, pull);
   if (!second) return null;
-  const operation = { action: 'say whose it is', document: 'query Viewer { viewer { login } }' };
   try {
-    return (await query(second, operation, z.object({ viewer }))).viewer;
+    return await readViewer(second);
   } catch (error) {
     throw error instanceof TogreenError
       ? new TogreenError(`${TOKEN} does not work. ${error.message}`)

@@ -22,7 +22,10 @@ const TIMING = {
   // A write to GitHub gets time to finish. An agent is cancelled, and the next worker runs it again.
   shutdownGraceTime: '3s',
   shutdownForceTime: '10s',
-} satisfies Partial<WorkerOptions>;
+  // The SDK ends workflow code after 5 s of wall time, which a starved or sleeping machine can exceed, and Node
+  // may abort when that happens. The option is passed through but not in the SDK's public types.
+  isolateExecutionTimeout: '10m',
+} satisfies Partial<WorkerOptions> & { isolateExecutionTimeout: string };
 
 export async function serve(env: Env, code: WorkerCode, { signal, onReady }: WorkerControl): Promise<void> {
   const taskQueue = taskQueueOf(endpointOf(env).host);

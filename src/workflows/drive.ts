@@ -28,7 +28,6 @@ export async function drivePullRequest(input: RunInput): Promise<RunStatus> {
   const work = new CancellationScope();
   listen(run, () => {
     run.isCancelled = true;
-    run.show({ state: 'cancelled', summary: 'cancelled', needs: [] });
     work.cancel();
   });
   try {
