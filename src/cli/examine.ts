@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { chooseAgent } from '../agents/index.js';
 import { ask } from '../config/ask.js';
 import type { Env } from '../config/env.js';

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import type { Actor } from '../core/facts.js';
 import type { RepoContext } from './client.js';
-import { mutate, query } from './graphql.js';
+import { mutate } from './graphql.js';
 import { get, write } from './rest.js';
 import { actorOf, optionalText } from './values.js';
 
