@@ -38,6 +38,10 @@ const OVERVIEW = `query ($owner: String!, $repo: String!, $number: Int!) {
 
 const lowerCase = z.string().toLowerCase();
 
+const MERGEABLE: Record<string, Pull['mergeable']> = { MERGEABLE: 'yes', CONFLICTING: 'conflicting' };
+
+export const mergeable = z.string().transform((state) => MERGEABLE[state] ?? 'unknown');
+
 export const mergeStateStatus = lowerCase.pipe(
   z
     .enum(['clean', 'has_hooks', 'unstable', 'behind', 'dirty', 'blocked', 'draft', 'unknown'])
@@ -61,7 +65,7 @@ const pullRequest = z.object({
     .object({ target: optionalSha, refUpdateRule: protection, branchProtectionRule: protection })
     .nullable(),
   labels: z.object({ nodes: z.array(z.object({ name: z.string() })) }),
-  mergeable: z.string(),
+  mergeable,
   mergeStateStatus,
   reviewDecision: lowerCase.pipe(z.enum(['approved', 'changes_requested', 'review_required'])).nullable(),
   autoMergeRequest: z.object({ enabledBy: z.object({ login: z.string() }).nullable() }).nullable(),
@@ -101,8 +105,6 @@ export function readOverview(ctx: PullContext): Promise<Overview> {
   return query(ctx, operation, overview);
 }
 
-const MERGEABLE: Record<string, Pull['mergeable']> = { MERGEABLE: 'yes', CONFLICTING: 'conflicting' };
-
 export function pullOf({ repository }: Overview, pushedAt: number): Pull {
   const pull = repository.pullRequest;
   const [removal] = pull.timelineItems.nodes;
@@ -123,7 +125,7 @@ export function pullOf({ repository }: Overview, pushedAt: number): Pull {
     baseTip: pull.baseRef?.target ?? null,
     defaultBranch: repository.defaultBranchRef.name,
     labels: pull.labels.nodes.map((label) => label.name),
-    mergeable: MERGEABLE[pull.mergeable] ?? 'unknown',
+    mergeable: pull.mergeable,
     mergeState: pull.mergeStateStatus,
     reviewDecision: pull.reviewDecision,
     autoMergeBy: pull.autoMergeRequest && withoutBotSuffix(pull.autoMergeRequest.enabledBy?.login ?? 'ghost'),

@@ -27,6 +27,13 @@ const TIMING = {
   isolateExecutionTimeout: '10m',
 } satisfies Partial<WorkerOptions> & { isolateExecutionTimeout: string };
 
+const CAPACITY = {
+  // Each running activity heartbeats every second, also while it stands in line for GitHub.
+  maxConcurrentActivityTaskExecutions: 50,
+  // Each takes about half a megabyte, and the others are replayed when they wake. The default fills the heap.
+  maxCachedWorkflows: 500,
+} satisfies Partial<WorkerOptions>;
+
 export async function serve(env: Env, code: WorkerCode, { signal, onReady }: WorkerControl): Promise<void> {
   const taskQueue = taskQueueOf(endpointOf(env).host);
   const target = await namedTemporal(env);
@@ -39,7 +46,7 @@ export async function serve(env: Env, code: WorkerCode, { signal, onReady }: Wor
   try {
     // Checked first, because a worker that fails to be created keeps the process alive.
     await requireNamespace(target, connection.workflowService);
-    const worker = await Worker.create({ connection, namespace, taskQueue, ...code, ...TIMING });
+    const worker = await Worker.create({ connection, namespace, taskQueue, ...code, ...TIMING, ...CAPACITY });
     const running = worker.run();
     const shutDown = (): void => {
       if (worker.getState() === 'RUNNING') worker.shutdown();

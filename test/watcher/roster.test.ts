@@ -7,7 +7,7 @@ import { nextRoundAt, whoReads } from '../../src/core/watcher/trouble.js';
 const NOBODY = new Set<number>();
 const enlistment = (number, changes = {}) => ({
   ...{ number, head: 'head', base: 'main', unreadable: [], poll: 30_000, isPaced: true },
-  ...{ expected: ['talk', 'clean'], ...changes },
+  ...{ mindsBase: false, expected: ['talk', 'clean'], ...changes },
 });
 
 function rosterOf(size) {
@@ -47,6 +47,19 @@ test('a change is swept in every round until it has settled', () => {
     return roster.sweepGroups('unsettled', NOBODY);
   };
   expect([1, pace.SETTLING_MS].map(dueAfterSweep)).toEqual([[[1]], []]);
+});
+
+test('a moved base wakes those who mind it, and those whose merge state then changes', () => {
+  const roster = rosterOf(3);
+  roster.enlist(enlistment(1, { mindsBase: true }), 0);
+  const forAll = (sign) => ({ 1: sign, 2: sign, 3: sign });
+  roster.afterGlance(forAll(['old', 'pull']), 0);
+  roster.afterSweep(forAll(['talk', 'clean']), 10_000);
+
+  expect(roster.afterGlance(forAll(['new', 'pull']), 20_000)).toEqual([1]);
+  expect(roster.afterSweep(forAll(['talk', null]), 30_000)).toEqual([]);
+  expect(roster.sweepGroups('unsettled', NOBODY)).toEqual([[1, 2, 3]]);
+  expect(roster.afterSweep({ ...forAll(['talk', 'clean']), 3: ['talk', 'dirty'] }, 40_000)).toEqual([3]);
 });
 
 test('an ended run is forgotten, unless a new one has enlisted meanwhile', () => {

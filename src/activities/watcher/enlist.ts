@@ -21,6 +21,7 @@ export async function enlist({ ref, settings, memory }: Context, facts: Facts): 
     unreadable,
     poll,
     isPaced: write > 0,
+    mindsBase: mindsBase(facts),
     expected: expectedSweep(facts),
   };
   const { client, log } = Activity.current();
@@ -31,6 +32,12 @@ export async function enlist({ ref, settings, memory }: Context, facts: Facts): 
     log.warn(`The run polls by itself, since its watcher cannot be reached: ${messageOf(error)}`);
     return 0;
   }
+}
+
+function mindsBase({ pull, checkRuns, statuses }: Facts): boolean {
+  const outcomes = [...checkRuns.map(({ conclusion }) => conclusion), ...statuses.map(({ state }) => state)];
+  const isRed = outcomes.some((outcome) => ['failure', 'error', 'timed_out'].includes(outcome ?? ''));
+  return isRed || pull.mergeable === 'conflicting' || pull.mergeState === 'behind';
 }
 
 /** These states end without a sign that a glance is sure to catch, or lie beyond what it reads. */

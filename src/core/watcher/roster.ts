@@ -15,6 +15,8 @@ export interface Enlistment extends Target {
   poll: number;
   /** Whether its settings keep to GitHub's secondary limits. */
   isPaced: boolean;
+  /** Whether a new base can help it, even if GitHub's merge state stays the same. */
+  mindsBase: boolean;
   /** What a sweep finds as long as nothing has changed since the run's read. */
   expected: Sign;
 }
@@ -23,7 +25,7 @@ export interface Entry extends Enlistment {
   enlistedAt: number;
   /** What the last glance found. */
   glanced: Sign;
-  /** Until a sweep that begins after this time, it is swept in every round. */
+  /** Until a complete sweep that begins after this time, it is swept in every round. */
   settlesAt: number | null;
 }
 
@@ -92,20 +94,25 @@ export class Roster {
     return groupsOf(this.entries.filter(isDue), SWEEP_SIZE);
   }
 
-  /** Returns the runs to nudge. */
+  /**
+   * Returns the runs to nudge. A sign's first part tells only that the base has moved. One merge must not cost a
+   * thousand full reads, so it is left to the sweep that follows to say whose merge state has changed.
+   */
   afterGlance(sightings: Sightings, askedAt: number): number[] {
     return this.absorb(sightings, askedAt, (entry, seen) => {
       if (!differs(entry.glanced, seen)) return false;
+      const isConcerned = entry.mindsBase || differs(entry.glanced.slice(1), seen.slice(1));
       entry.glanced = overlay(entry.glanced, seen);
       entry.settlesAt = askedAt + SETTLING_MS;
-      return true;
+      return isConcerned;
     });
   }
 
   /** Returns the runs to nudge. */
   afterSweep(sightings: Sightings, askedAt: number): number[] {
     return this.absorb(sightings, askedAt, (entry, seen) => {
-      if (entry.settlesAt !== null && entry.settlesAt <= askedAt) entry.settlesAt = null;
+      const isComplete = !seen.includes(null);
+      if (isComplete && entry.settlesAt !== null && entry.settlesAt <= askedAt) entry.settlesAt = null;
       return differs(entry.expected, seen);
     });
   }

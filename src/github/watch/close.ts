@@ -52,7 +52,8 @@ export async function glanceClosely(ctx: RepoContext, targets: Target[]): Promis
         readChecks(ctx, head, unreadable),
         ...POSTS.map((path) => list(ctx, call(path, { number }), z.array(post))),
       ]);
-      return [number, [digestOf(parts)]];
+      // For so few runs a moved base is worth a read, so it gets no part of its own.
+      return [number, [null, digestOf(parts)]];
     }),
   );
 }

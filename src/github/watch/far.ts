@@ -4,7 +4,7 @@ import { workflowRun } from '../checks.js';
 import type { RepoContext } from '../client.js';
 import { orRefusal, Refusal } from '../failures.js';
 import { get, PAGE_SIZE } from '../rest.js';
-import { time } from '../values.js';
+import { refTip, time } from '../values.js';
 import { queryPulls } from './batch.js';
 import { call, post } from './close.js';
 import { digestOf } from './digest.js';
@@ -21,7 +21,7 @@ const GLANCE = {
         nodes { ... on CheckRun { id status title } ... on StatusContext { id createdAt description } }
       }
     }`,
-  pull: z.looseObject({ updatedAt: time, headRefOid: z.string() }),
+  pull: z.looseObject({ updatedAt: time, headRefOid: z.string(), baseRef: refTip }),
   optional: ['statusCheckRollup'],
 };
 
@@ -46,10 +46,16 @@ export async function glanceFromAfar(ctx: RepoContext, numbers: number[]): Promi
     newestComments(ctx, 'pulls/comments'),
     newestRuns(ctx),
   ]);
-  return pulls.map(([number, pull]) => {
+  return pulls.map(([number, { baseRef, ...pull }]) => {
     const isFresh = pull.updatedAt > askedAt - SAME_MOMENT_MS;
     const ownRuns = workflowRuns.filter((run) => run.head_sha === pull.headRefOid);
-    const parts = [[pull, isFresh], comments.get(number), inlineComments.get(number), ownRuns[0] && ownRuns];
+    const parts = [
+      [baseRef],
+      [pull, isFresh],
+      comments.get(number),
+      inlineComments.get(number),
+      ownRuns[0] && ownRuns,
+    ];
     return [number, parts.map((part) => (part ? digestOf(part) : null))];
   });
 }

@@ -4,7 +4,7 @@ import type { Sign } from '../../core/watcher/sign.js';
 import { unique } from '../../core/words.js';
 import type { RepoContext } from '../client.js';
 import { reactionContent } from '../lists.js';
-import { mergeStateStatus } from '../overview.js';
+import { mergeable, mergeStateStatus } from '../overview.js';
 import { time } from '../values.js';
 import { queryPulls } from './batch.js';
 import { digestOf } from './digest.js';
@@ -17,7 +17,7 @@ interface Swept {
   threads: { id: string; isResolved: boolean }[];
   comments: { updatedAt: number; reactions: { content: string }[] }[];
   reactions: { content: string }[];
-  mergeState: string;
+  merging: string[];
 }
 
 const reactionGroups = z
@@ -29,11 +29,12 @@ const REACTIONS = 'reactionGroups { content createdAt }';
 
 const SWEEP = {
   name: 'Sweep',
-  fields: `mergeStateStatus ${REACTIONS}
+  fields: `mergeable mergeStateStatus ${REACTIONS}
     reviewThreads(last: ${LAST_THREADS}) { nodes { id isResolved } }
     comments(last: ${LAST_COMMENTS}) { nodes { updatedAt ${REACTIONS} } }`,
   pull: z
     .object({
+      mergeable,
       mergeStateStatus,
       reactionGroups,
       reviewThreads: z.object({ nodes: z.array(z.object({ id: z.string(), isResolved: z.boolean() })) }),
@@ -43,7 +44,7 @@ const SWEEP = {
       threads: pull.reviewThreads.nodes,
       comments: pull.comments.nodes.map((node) => ({ ...node, reactions: node.reactionGroups })),
       reactions: pull.reactionGroups,
-      mergeState: pull.mergeStateStatus,
+      merging: [pull.mergeable, pull.mergeStateStatus],
     })),
 };
 
@@ -53,10 +54,10 @@ export async function sweepPulls(ctx: RepoContext, numbers: number[]): Promise<[
 }
 
 export function expectedSweep({ threads, comments, reactions, pull }: Facts): Sign {
-  return signOf({ threads, comments, reactions, mergeState: pull.mergeState });
+  return signOf({ threads, comments, reactions, merging: [pull.mergeable, pull.mergeState] });
 }
 
-function signOf({ threads, comments, reactions, mergeState }: Swept): Sign {
+function signOf({ threads, comments, reactions, merging }: Swept): Sign {
   const kinds = (all: Swept['reactions']): string[] => unique(all.map(({ content }) => content)).sort();
   const conversation = [
     // The resolved ones, since a sweep also sees the threads of the operator's own draft review.
@@ -64,5 +65,5 @@ function signOf({ threads, comments, reactions, mergeState }: Swept): Sign {
     comments.slice(-LAST_COMMENTS).map((comment) => [comment.updatedAt, kinds(comment.reactions)]),
     kinds(reactions),
   ];
-  return [digestOf(conversation), mergeState === 'unknown' ? null : mergeState];
+  return [digestOf(conversation), merging.includes('unknown') ? null : digestOf(merging)];
 }
