@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { PassingError, TogreenError } from '../core/errors.js';
+import type { Surroundings } from './options.js';
 import type { Runs } from './runs.js';
 import type { Session } from './session.js';
 
@@ -23,7 +24,7 @@ export async function* follow<Status>(
       last = status;
     } catch (error) {
       if (!(error instanceof PassingError)) throw error;
-      if (!(await reviveWorker(session)) && complaint !== error.message)
+      if (!(await reviveWorker(session.surroundings)) && complaint !== error.message)
         session.surroundings.onProgress(error.message);
       complaint = error.message;
     }
@@ -32,16 +33,16 @@ export async function* follow<Status>(
 }
 
 /** False unless the service is the embedded one, whose worker comes back with a new connection. */
-async function reviveWorker(session: Session): Promise<boolean> {
-  const { describeService } = await import('../service/describe.js');
-  const service = await describeService(session.surroundings.env);
+async function reviveWorker({ env, onProgress }: Surroundings): Promise<boolean> {
+  const { connectTemporal, describeService } = await import('../service/index.js');
+  const service = await describeService(env);
   if (service.kind === 'external') return false;
   if (!service.server) {
     throw new TogreenError(
       'The embedded service has stopped. Its runs are kept, and go on with the next command.',
     );
   }
-  await session.close();
-  await session.openRuns();
+  // A connection of its own, since other calls may be in flight on the session's.
+  await (await connectTemporal(env, { start: false, worker: true, onProgress }))?.close();
   return true;
 }
