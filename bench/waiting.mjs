@@ -4,12 +4,13 @@
 // periods between sweeps (about 30 polls), and scaled to the 120 polls of an hour. A run's own timer is longer than
 // that window: the measured cost of one such read is added in proportion. The time to notice is not scaled.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { backstopFor, MOST_WATCHED_CLOSELY } from '../dist/core/watcher/pace.js';
+import { backstopFor, MOST_WATCHED_CLOSELY, POLLS_BETWEEN_SWEEPS } from '../dist/core/watcher/pace.js';
 import * as waiting from './support/waiting.mjs';
 import { eventually, inWorld } from './support/world.mjs';
 
 const POLLS_PER_HOUR = 120;
-const SCALED = { poll: '1s', write: '0ms' };
+const SCALED_POLL_MS = 1000;
+const SCALED = { poll: `${SCALED_POLL_MS}ms`, write: '0ms' };
 const QUIET_MS = 6000;
 
 export default () =>
@@ -37,14 +38,21 @@ async function hourlyCost({ github, createRepo }, { start, handleOf }, count) {
   await waiting.untilSettled(github, pulls, QUIET_MS);
 
   const from = (index) => github.requests.slice(index).filter((request) => isAbout(repo, request));
-  const settled = github.requests.length;
-  const sweeps = await eventually(
-    () => from(settled).filter(({ operation, body }) => operation === 'Sweep' && /\bn1:/.test(body.query)),
-    ({ length }) => length >= 3,
-  );
-  const all = from(settled);
-  const window = all.slice(all.indexOf(sweeps[0]), all.indexOf(sweeps[2]));
-  const polls = window.filter(({ path }) => path.endsWith('/pulls/1')).length;
+  const sweeps = [];
+  const isFirstOfSweep = (request) =>
+    isAbout(repo, request) && isSweep(request) && /\bn1:/.test(request.body.query);
+  github.intercept(isFirstOfSweep, (request) => sweeps.push({ request, at: performance.now() }), {
+    times: 3,
+  });
+  await eventually(() => sweeps.length === 3);
+  const all = from(0);
+  const window = all.slice(all.indexOf(sweeps[0].request), all.indexOf(sweeps[2].request));
+  // Sweeps follow the clock, while a busy machine falls behind with its glances. Neither may look cheaper for it.
+  const pollsByClock = Math.min((sweeps[2].at - sweeps[0].at) / SCALED_POLL_MS, 2 * POLLS_BETWEEN_SWEEPS);
+  const pollsMade = window.filter(({ path }) => path.endsWith('/pulls/1')).length;
+  const perPoll =
+    waiting.chargeOf(window.filter(isSweep)) / pollsByClock +
+    waiting.chargeOf(window.filter((request) => !isSweep(request))) / pollsMade;
 
   const nudged = github.requests.length;
   await handleOf(pulls[0]).signal('nudge');
@@ -53,7 +61,11 @@ async function hourlyCost({ github, createRepo }, { start, handleOf }, count) {
   await sleep(2000);
   const ownRead = waiting.chargeOf(from(nudged).filter(isOwnRead));
 
-  return POLLS_PER_HOUR * (waiting.chargeOf(window) / polls / count + ownRead / backstopFor(count, 1));
+  return POLLS_PER_HOUR * (perPoll / count + ownRead / backstopFor(count, 1));
+}
+
+function isSweep({ operation }) {
+  return operation === 'Sweep';
 }
 
 function isAbout({ name }, { path, body }) {
@@ -67,6 +79,8 @@ async function timesToNotice({ github, createRepo }, { start }) {
   const checks = pulls.map((pull) => pull.checkRun({ name: 'test', app: 'ci' }));
   await start(pulls);
   await waiting.untilSettled(github, pulls, 1000);
+  await waiting.nextRequest(github, (request) => isAbout(repo, request) && request.operation === 'Glance');
+  await sleep(200);
 
   const changes = {
     review: (pull) => pull.review({ login: 'ines', state: 'APPROVED' }),

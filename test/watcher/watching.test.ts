@@ -24,11 +24,11 @@ const readsOf = (pull) => world.github.requestsTo(isReadOf(pull)).length;
 const isGlanceAt = (pull) => (request) =>
   request.path.includes(`/${pull.repo.name}/issues/${pull.number}/reactions`);
 
-/** A run that waits an hour for one check, so that only a nudge can wake it. */
-async function waiting(repo) {
+/** A run that waits for one check. */
+async function waiting(repo, wait = {}) {
   const pull = repo.openPull();
   const check = pull.checkRun({ name: 'test', app: 'ci' });
-  await world.togreen.drive(pull.url);
+  await world.togreen.drive(pull.url, { settings: { wait } });
   return { pull, pass: () => check.update({ conclusion: 'success' }) };
 }
 
@@ -86,7 +86,9 @@ test("a change between the run's read and the first glance is not lost", async (
 test('runs beyond the close group are watched in one query', async () => {
   const repo = world.createRepo();
   const runs = [];
-  while (runs.length <= MOST_WATCHED_CLOSELY) runs.push(await waiting(repo));
+  // The watcher rests until the last, impatient run sets the pace.
+  while (runs.length < MOST_WATCHED_CLOSELY) runs.push(await waiting(repo, { poll: '1h' }));
+  runs.push(await waiting(repo));
   const [glance] = await eventually(
     () => world.github.requestsTo('Glance'),
     (all) => all.length > 0,
