@@ -32,7 +32,7 @@ test.each([
   ['lost-answer', [/^POST \/issues$/, /replies/, /merge/]],
   ['lost-disk', [/git push/, /issues.*comments/]],
   ['restarted-temporal', [/resolve/]],
-  ['lost-database', [/requested_reviewers/, /issues.*comments/]],
+  ['lost-database', [/git push/, /replies/]],
 ])(
   'a run ends the same after %s',
   async (name, writes) => {
