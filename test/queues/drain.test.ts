@@ -1,0 +1,160 @@
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { eventually, scriptCi, startWorld } from '../support/world.js';
+import { barrier, statesOf, statusWhen, temporalOf } from './support.js';
+
+const labels = ['agent-roadmap'];
+const APPROVED = { issues: [] };
+const isListing = ({ body }) => body?.variables?.label === 'bots';
+const TURN_WITH_AGENT = 'waiting for its turn with the agent';
+
+let world, temporal;
+beforeAll(async () => {
+  world = await startWorld({ reviewers: [] });
+  temporal = temporalOf(world);
+});
+afterAll(async () => {
+  await temporal.close();
+  await world.close();
+});
+
+function createRepo(review = () => APPROVED, run = () => true) {
+  const repo = world.createRepo();
+  scriptCi(repo, { run });
+  world.agent.script(repo, { review });
+  return repo;
+}
+
+test('it reworks, reviews and merges, and a stuck pull request holds no other', async () => {
+  const issues = [{ path: 'a.txt', line: 1, problem: 'Typo: `BUG` should be `OK`.', fix: 'Write `OK`.' }];
+  const repo = createRepo(
+    ({ diff }) => (diff.includes('+BUG') ? { issues } : APPROVED),
+    ({ pull }) => pull.number !== 1,
+  );
+  const red = repo.openPull({ labels });
+  const reworked = repo.openPull({ labels, files: { 'a.txt': 'BUG\n' } });
+  repo.openPull({ labels });
+  repo.openPull({ labels: [...labels, 'needs-human'] });
+  repo.openPull({ labels, author: 'stranger' });
+  repo.openPull({ labels, author: 'stranger', fork: true });
+  const outside = repo.openPull();
+
+  const args = ['drain', repo.fullName, '--merge', 'squash', '--on-red-ci', 'ask', '--json'];
+  const { exitCode, json, stderr } = await world.cli(args);
+
+  expect(statesOf(json)).toEqual([
+    'needs_human',
+    'merged',
+    'merged',
+    'skipped',
+    'needs_human',
+    'needs_human',
+  ]);
+  expect(exitCode).toBe(1);
+  expect(stderr).toContain('#4 skipped: it has the label needs-human');
+  expect(stderr).toContain('add stranger to `allowAuthors`');
+  expect(stderr).toContain('comes from a fork');
+  expect(repo.read('a.txt')).toBe('OK\n');
+  expect(reworked.labels).toEqual([...labels, 'agent-approved']);
+  expect([outside.state, outside.reviews]).toEqual(['open', []]);
+
+  for (const number of [5, 6]) repo.pulls[number - 1].addLabels('needs-human');
+  red.removeLabel('agent-roadmap');
+  expect(await world.cli(args)).toMatchObject({ exitCode: 0, json: { state: 'done' } });
+  await world.statusWhen(red, 'cancelled');
+});
+
+test('where branches must be up to date, each is updated once, in its turn', async () => {
+  const repo = createRepo();
+  repo.protect({ requiredChecks: ['test'], mustBeUpToDate: true });
+  for (let count = 0; count < 3; count++) repo.openPull({ labels });
+
+  const queue = await world.togreen.drain(repo.fullName, { settings: { merge: 'squash' } });
+
+  expect(statesOf(await statusWhen(queue))).toEqual(['merged', 'merged', 'merged']);
+  expect(repo.pulls.map(({ commits }) => commits.length).sort()).toEqual([1, 2, 2]);
+});
+
+test('turns outlast continue-as-new, a terminated run gives its own back, and cancelling spares strangers', async () => {
+  const held = barrier();
+  const repo = createRepo(() => held.passed.then(() => APPROVED));
+  const pulls = [repo.openPull({ labels }), repo.openPull({ labels })];
+  const stranger = repo.openPull({ draft: true });
+  await world.togreen.drive(stranger.url, { settings: { merge: 'squash' } });
+  const queue = await world.togreen.drain(repo.fullName, { agents: 1 });
+  const reviews = () => world.agent.callsFor(repo, 'review').length;
+  await eventually(reviews);
+  const [{ cwd }] = world.agent.callsFor(repo, 'review');
+  const [first, second] = cwd.endsWith('/1') ? pulls : pulls.toReversed();
+
+  const handle = await temporal.handle(repo, 'queue');
+  const { runId } = await handle.describe();
+  await eventually(async () => {
+    const now = await handle.describe();
+    const isShort = now.runId === runId && now.historyLength < 1000;
+    if (isShort) await Promise.all(Array.from({ length: 40 }, () => handle.signal('filler')));
+    return now.runId !== runId;
+  });
+  await statusWhen(queue, ({ pulls: rows }) => rows[second.number - 1].summary === TURN_WITH_AGENT);
+  expect(reviews()).toBe(1);
+
+  await (await temporal.handle(repo, first.number)).terminate();
+  await eventually(() => reviews() === 2);
+
+  await handle.cancel();
+  const ended = await statusWhen(queue, ({ hasEnded }) => hasEnded);
+  expect([ended.state, ...statesOf(ended)]).toEqual(['cancelled', 'cancelled', 'cancelled']);
+  await world.statusWhen(second, 'cancelled');
+  await world.statusWhen(stranger, 'needs_human');
+  await world.cancelRuns();
+}, 300_000);
+
+test('the run of a terminated queue does not merge, until a new queue takes it over', async () => {
+  const held = barrier();
+  const repo = createRepo(() => held.passed.then(() => APPROVED));
+  const pull = repo.openPull({ labels });
+  const options = { settings: { merge: 'squash' } };
+  await world.togreen.drain(repo.fullName, options);
+  await eventually(() => world.agent.callsFor(repo, 'review').length);
+  await (await temporal.handle(repo, 'queue')).terminate();
+  held.open();
+  expect(await world.statusWhen(pull, 'needs_human')).toMatchObject({
+    needs: [expect.stringContaining('is gone')],
+  });
+  expect(pull.state).toBe('open');
+
+  expect(statesOf(await statusWhen(await world.togreen.drain(repo.fullName, options)))).toEqual(['merged']);
+});
+
+test('a watching queue parks at a lasting error, outlasts a passing one, and approves what gets its label', async () => {
+  const repo = createRepo();
+  const options = { settings: { labels: { queue: 'bots' } } };
+  const stopRefusing = world.github.fail(isListing, { status: 401, times: Infinity });
+  const { exitCode } = await world.cli(['drain', repo.fullName, '--label', 'bots', '--watch', '--detach']);
+  expect(exitCode).toBe(0);
+  const queue = await world.togreen.drain(repo.fullName, options);
+  expect(queue.joined).toBe(true);
+  expect(await statusWhen(queue)).toMatchObject({
+    state: 'needs_human',
+    needs: [expect.stringContaining('togreen drain')],
+  });
+
+  stopRefusing();
+  world.github.fail(isListing, { status: 502, times: 2 });
+  await world.togreen.drain(repo.fullName, options);
+  expect(await statusWhen(queue)).toMatchObject({ state: 'done', hasEnded: false, pulls: [] });
+  await expect(world.togreen.drain(repo.fullName)).rejects.toThrow('one queue at a time');
+
+  const pull = repo.openPull({ labels: ['bots'] });
+  await statusWhen(queue, (status) => statesOf(status)[0] === 'green');
+  expect([pull.state, pull.labels]).toEqual(['open', ['bots', 'agent-approved']]);
+
+  expect(await world.togreen.cancelDrain(repo.fullName)).toMatchObject({ state: 'cancelled' });
+  await expect(world.togreen.cancelDrain(repo.fullName)).rejects.toThrow('No queue is under way');
+});
+
+test('bad input is refused before anything starts', async () => {
+  const { fullName } = world.createRepo({ collaborators: { marta: 'read' } });
+  await expect(world.togreen.drain('shop')).rejects.toThrow('Name it as owner/repo');
+  await expect(world.togreen.drain(fullName, { agents: 0 })).rejects.toThrow('1 or more');
+  await expect(world.togreen.drain(fullName)).rejects.toThrow('no permission to push');
+});
