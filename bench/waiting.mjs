@@ -42,9 +42,11 @@ async function hourlyCost({ github, createRepo }, { start, handleOf }, count) {
   const isFirstOfSweep = (request) =>
     isAbout(repo, request) && isSweep(request) && /\bn1:/.test(request.body.query);
   github.intercept(isFirstOfSweep, (request) => sweeps.push({ request, at: performance.now() }), {
-    times: 3,
+    times: 4,
   });
-  await eventually(() => sweeps.length === 3);
+  await eventually(() => sweeps.length === 4);
+  // The first may still belong to the start.
+  sweeps.shift();
   const all = from(0);
   const window = all.slice(all.indexOf(sweeps[0].request), all.indexOf(sweeps[2].request));
   // Sweeps follow the clock, while a busy machine falls behind with its glances. Neither may look cheaper for it.
@@ -77,6 +79,8 @@ async function timesToNotice({ github, createRepo }, { start }) {
   const repo = createRepo();
   const pulls = Array.from({ length: MOST_WATCHED_CLOSELY + 2 }, () => repo.openPull());
   const checks = pulls.map((pull) => pull.checkRun({ name: 'test', app: 'ci' }));
+  // This one stays pending, so that the merge state stays the same and no sweep can notice the change first.
+  for (const pull of pulls) pull.checkRun({ name: 'slow', app: 'ci' });
   await start(pulls);
   await waiting.untilSettled(github, pulls, 1000);
   await waiting.nextRequest(github, (request) => isAbout(repo, request) && request.operation === 'Glance');
