@@ -33,7 +33,7 @@ export async function assess(context: Context, given: Given<'assess'>): Promise<
     if (result.kind !== 'done') return result;
     costUsd = result.costUsd;
     for (const { id, ...assessment } of result.answer.findings)
-      assessments.set(id, bounded(context, assessment));
+      assessments.set(id, bounded(context, withRequirement(assessment, reading.facts.pull.body)));
   }
   const assessed = findings.map((finding) => {
     const assessment = assessments.get(finding.id) ?? FILE_IS_GONE;
@@ -54,4 +54,11 @@ function bounded(context: Context, assessment: Assessment): Assessment {
     questions: questions?.slice(0, 5).map(tidy),
     files: files?.slice(0, 20).map(tidy),
   };
+}
+
+/** A custom agent may give only a reason. What that quotes from the description is an explicit requirement. */
+function withRequirement(assessment: Assessment, description: string): Assessment {
+  if (assessment.classification !== 'conflicts_with_spec' || assessment.requirement) return assessment;
+  const quotes = [...assessment.reason.matchAll(/["“]([^"”]{10,})["”]/g)].map(([, quote = '']) => quote);
+  return { ...assessment, requirement: quotes.find((quote) => description.includes(quote)) };
 }

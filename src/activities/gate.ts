@@ -3,9 +3,9 @@ import type { GateIssue, GateVerdict } from '../core/gate/verdict.js';
 import { isSameAccount } from '../core/record/read-marker.js';
 import type { AgentWork, Given, Result, Worked } from '../core/run/actions.js';
 import { shorten } from '../core/words.js';
-import { readIssue, submitReview } from '../github/gate-review.js';
+import { submitReview } from '../github/gate-review.js';
 import { readDefaultBranchFile } from '../github/repository.js';
-import { hasWriteAccess } from '../github/write-access.js';
+import { readLinkedIssues } from '../inspect/linked-issues.js';
 import { asSecondIdentity } from '../inspect/second-identity.js';
 import { agentText, callAgent } from './agent-call.js';
 import { type Context, recentReading } from './context.js';
@@ -13,7 +13,6 @@ import { hasKey } from './speak.js';
 import { Workshop } from './workshop.js';
 
 const CHECKLIST_FILES = ['.github/togreen-checklist.md', '.github/review-checklist.md', 'REVIEW.md'];
-const LINKED_ISSUE = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+#(\d+)/i;
 const LONGEST_DIFF = 400_000;
 const MOST_ISSUES = 15;
 const EVENTS = { approved: 'APPROVE', rework: 'REQUEST_CHANGES', human: 'COMMENT' } as const;
@@ -70,7 +69,7 @@ async function independentRead(context: Context, work: AgentWork): Promise<Worke
     };
   }
   const [issue, checklist] = await Promise.all([
-    linkedIssue(context, pull.body),
+    readLinkedIssues(context.pull, pull.body),
     readDefaultBranchFile(context.pull, CHECKLIST_FILES),
   ]);
   const task = {
@@ -96,12 +95,12 @@ async function independentRead(context: Context, work: AgentWork): Promise<Worke
     problem: tidy(problem),
     fix: tidy(fix),
   }));
-  return { kind: 'done', costUsd, issues };
-}
-
-/** Anyone can open an issue, and a stranger's text is never given to an agent. */
-async function linkedIssue({ pull }: Context, description: string): Promise<string | null> {
-  const number = LINKED_ISSUE.exec(description)?.[1];
-  const issue = number === undefined ? null : await readIssue(pull, Number(number));
-  return issue && (await hasWriteAccess(pull, issue.author)) ? issue.text : null;
+  const rest = last.answer.issues.length - issues.length;
+  const more = {
+    path: null,
+    line: null,
+    problem: `${rest} more issues did not fit.`,
+    fix: 'Have it reviewed again.',
+  };
+  return { kind: 'done', costUsd, issues: rest > 0 ? [...issues, more] : issues };
 }

@@ -1,7 +1,7 @@
 import type { Env } from '../config/env.js';
 import { OWN_STATUS } from '../core/ci/reading.js';
 import { diffComment } from '../core/inbox/diff-comment.js';
-import type { ActionName, Given, Result } from '../core/run/actions.js';
+import type { ActionName, Given, Job, Result } from '../core/run/actions.js';
 import { deleteBranch, updateBranch } from '../github/branches.js';
 import { changeLabels } from '../github/labels.js';
 import { mergePull } from '../github/merge.js';
@@ -24,8 +24,9 @@ import { sweep } from './sweep.js';
 import { watcherActivities } from './watcher/index.js';
 import { Workshop } from './workshop.js';
 
+type InRepository = Exclude<ActionName, 'notify'>;
 export type Actions = {
-  [Name in ActionName]: (context: Context, given: Given<Name>) => Promise<Result<Name>>;
+  [Name in InRepository]: (context: Context, given: Given<Name>) => Promise<Result<Name>>;
 };
 
 export const ACTIONS: Actions = {
@@ -42,7 +43,6 @@ export const ACTIONS: Actions = {
   comment,
   sweep,
   review,
-  notify,
   showDiff: (context, given) => comment(context, diffComment(given, unpackPatch(given.patch).toString())),
   async label({ pull }, change) {
     await changeLabels(pull, change);
@@ -66,8 +66,10 @@ export const ACTIONS: Actions = {
 
 export async function createActivities(env: Env): Promise<object> {
   const harness = new Harness(await openAccess(env));
-  const names = Object.keys(ACTIONS) as ActionName[];
-  const activityOf = <Name extends ActionName>(name: Name): unknown => harness.wrap(ACTIONS[name]);
+  const names = Object.keys(ACTIONS) as InRepository[];
+  const activityOf = <Name extends InRepository>(name: Name): unknown => harness.wrap(ACTIONS[name]);
   const effects = Object.fromEntries(names.map((name) => [name, activityOf(name)]));
-  return { ...effects, ...queueActivities(harness), ...watcherActivities(harness) };
+  // It needs no GitHub, and must work when GitHub is what has failed.
+  const notifying = { notify: (job: Job, news: Given<'notify'>) => notify(env, job, news) };
+  return { ...effects, ...notifying, ...queueActivities(harness), ...watcherActivities(harness) };
 }

@@ -1,25 +1,22 @@
 import { execa } from 'execa';
+import type { Env } from '../config/env.js';
 import { configuredNotifications } from '../config/settings.js';
 import { allowedEnvironment } from '../containment/environment.js';
 import { messageOf } from '../core/errors.js';
 import { nameOf } from '../core/pull-ref.js';
-import type { Given, Result } from '../core/run/actions.js';
-import type { Context } from './context.js';
+import type { Given, Job, Result } from '../core/run/actions.js';
 
-const TIME_LIMIT_MS = 10_000;
+const TIME_LIMIT_MS = 8000;
 
 /** The targets are read here, on the worker, so that a webhook's secret URL never enters history. */
-export async function notify(
-  { access, ref, signal }: Context,
-  news: Given<'notify'>,
-): Promise<Result<'notify'>> {
-  const { webhook, command } = await configuredNotifications(access.env);
+export async function notify(env: Env, { ref }: Job, news: Given<'notify'>): Promise<Result<'notify'>> {
+  const { webhook, command } = await configuredNotifications(env);
   const pull = nameOf(ref);
   const text = [`togreen: ${pull}: ${news.summary}`, ...news.needs, news.url ?? ''].join('\n').trim();
-  const limit = AbortSignal.any([signal, AbortSignal.timeout(TIME_LIMIT_MS)]);
+  const limit = AbortSignal.timeout(TIME_LIMIT_MS);
   const outcomes = await Promise.allSettled([
     webhook && post(webhook, text, limit),
-    command && run(command, JSON.stringify({ pull, ...news, text }), access.env, limit),
+    command && run(command, JSON.stringify({ pull, ...news, text }), env, limit),
   ]);
   const failures = outcomes.flatMap((outcome) =>
     outcome.status === 'rejected' ? messageOf(outcome.reason) : [],
@@ -48,7 +45,7 @@ async function post(url: string, text: string, signal: AbortSignal): Promise<voi
 async function run(
   [program = '', ...args]: string[],
   input: string,
-  env: Context['access']['env'],
+  env: Env,
   cancelSignal: AbortSignal,
 ): Promise<void> {
   const desktop = ['HOME', 'DISPLAY', 'DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR'];

@@ -22,7 +22,8 @@ export async function push(context: Context, { head, branch, commits }: Given<'p
   let below = await treeOf(clone.git, head);
   for (const { slice, message } of commits) {
     const tree = await replay(workshop, head, below, slice);
-    if (tree === null) return { kind: 'stale', key: slice.key };
+    const isEmpty = tree === below && slice.merges === undefined;
+    if (tree === null || isEmpty) return { kind: 'stale', key: slice.key, isEmpty };
     if (tree !== slice.tree && context.settings.verify.length > 0) {
       const failure = await workshop.verify(head, tree);
       if (failure) {
@@ -47,7 +48,7 @@ export async function push(context: Context, { head, branch, commits }: Given<'p
   throw new PassingError('The branch moved before the push.');
 }
 
-/** Null when the slice does not apply any more, or changes nothing. */
+/** Null when the slice does not apply any more. */
 async function replay(
   { clone, worktree }: Workshop,
   head: string,
@@ -55,10 +56,7 @@ async function replay(
   slice: Slice,
 ): Promise<string | null> {
   const patch = unpackPatch(slice.patch);
-  if (slice.merges === undefined) {
-    const tree = await applyPatch(clone.git, below, patch);
-    return tree === below ? null : tree;
-  }
+  if (slice.merges === undefined) return applyPatch(clone.git, below, patch);
   await clone.fetch(slice.merges);
   const merged = await worktree.merge(head, slice.merges);
   const tree = await applyPatch(clone.git, merged.tree, patch);

@@ -64,6 +64,7 @@ export async function requestReview(
   const { took, reason = 'GitHub does not show the request.' } = await requestBotReview(
     context.pull,
     how.login,
+    how.again,
   );
   return { at: Date.now(), failure: took ? undefined : reason };
 }

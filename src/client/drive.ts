@@ -33,7 +33,9 @@ export async function drive(session: Session, pull: PullName, options: WithSetti
     await runs.untilClosed(ref);
     started = await runs.start(ref, settings, check.head);
   }
-  const status = started ?? (await join(runs, ref, settings, onProgress));
+  // Joining a run to look at it is no consent to more rounds.
+  const asksForCap = options.settings?.maxRounds !== undefined;
+  const status = started ?? (await join(runs, ref, settings, asksForCap, onProgress));
   return { pull: nameOf(ref), joined: started === null, uiUrl: runs.uiUrl(ref), status };
 }
 
@@ -52,6 +54,7 @@ async function join(
   runs: Runs,
   ref: PullRef,
   wanted: Settings,
+  asksForCap: boolean,
   tell: (line: string) => void,
 ): Promise<RunStatus> {
   await runs.steer(ref, async (handle) => {
@@ -62,7 +65,7 @@ async function join(
       );
     }
     const { maxRounds } = await handle.query(messages.status);
-    if (wanted.maxRounds > maxRounds)
+    if (asksForCap && wanted.maxRounds > maxRounds)
       await handle.executeUpdate(messages.raiseCap, { args: [wanted.maxRounds] });
     await handle.signal(messages.nudge);
   });

@@ -6,7 +6,7 @@ import type { PullContext } from '../github/client.js';
 import { findPullOfBranch, readRepository, recentBotActors } from '../github/repository.js';
 import { type Access, type AccessTo, openAccess } from '../inspect/access.js';
 import { checkOf, type CheckResult } from '../inspect/check.js';
-import { isPushForbidden, requireDrivable } from '../inspect/preflight.js';
+import { isPushForbidden, requireDrivable, strangerRefusal } from '../inspect/preflight.js';
 import { interpret, readPull } from '../inspect/read.js';
 import type { Recording } from '../inspect/recording.js';
 import { readSecondIdentity } from '../inspect/second-identity.js';
@@ -67,6 +67,8 @@ export class Reader {
     const repository = await readRepository(pull);
     const canPush = repository.canPush && !(await isPushForbidden(repository.cloneUrl, access.token));
     requireDrivable(ref, reading.facts, { ...repository, canPush }, settings);
+    const stranger = await strangerRefusal(pull, reading.facts.pull.author, reading.facts.viewer, settings);
+    if (stranger) throw new TogreenError(stranger);
     return { settings, check: checkOf(reading, settings) };
   }
 

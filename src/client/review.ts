@@ -5,12 +5,19 @@ import { outlookOf } from '../activities/outlook.js';
 import { Workshop } from '../activities/workshop.js';
 import { isCiGreen, judgeCi } from '../core/ci/verdict.js';
 import { TogreenError } from '../core/errors.js';
-import { type GateIssue, type GateVerdict, labelChange, reworkObstacle } from '../core/gate/verdict.js';
+import {
+  FROM_A_FORK,
+  type GateIssue,
+  type GateVerdict,
+  labelChange,
+  reworkObstacle,
+} from '../core/gate/verdict.js';
 import { keyOf } from '../core/hash.js';
 import { nameOf } from '../core/pull-ref.js';
 import { verdictIn } from '../core/review/trust.js';
 import { type Reading, takeSnapshot } from '../core/take-snapshot.js';
 import { changeLabels } from '../github/labels.js';
+import { isInsider } from '../github/write-access.js';
 import type { PullName, WithSettings } from './options.js';
 import type { Session } from './session.js';
 
@@ -75,7 +82,8 @@ async function reviewAnew(context: Context, reading: Reading): Promise<Reviewed>
   };
   // Nobody has watched this list of checks, so there is no quiet moment to wait for.
   const verdict = judgeCi(ci, circumstances, { ...settings.wait, poll: 0 });
-  if (!pull.isFork && !isCiGreen(verdict))
+  const outsider = await outsiderReason(context, reading);
+  if (outsider === null && !isCiGreen(verdict))
     return none(`CI is not green (${verdict.state}: ${verdict.detail}).`);
 
   const cap = Math.max(settings.maxRounds, ...record.overrides.map(({ to }) => to));
@@ -85,9 +93,7 @@ async function reviewAnew(context: Context, reading: Reading): Promise<Reviewed>
       budgetLeftUsd: settings.budget.usd,
       key: keyOf('verdict', pull.head, record.verdicts.length),
       obstacle: reworkObstacle(record.verdicts, record.rounds >= cap),
-      ruling: pull.isFork
-        ? { verdict: 'human', reason: 'It comes from a fork, so a person reviews it.' }
-        : null,
+      ruling: outsider === null ? null : { verdict: 'human', reason: outsider },
     });
     if (result.kind !== 'done') return none(result.reason);
     return {
@@ -99,4 +105,15 @@ async function reviewAnew(context: Context, reading: Reading): Promise<Reviewed>
   } finally {
     await (await Workshop.open(context)).worktree.remove();
   }
+}
+
+/** Anyone who can read a repository can open a pull request between two of its branches, and write its description. */
+async function outsiderReason(
+  { pull: ctx }: Context,
+  { facts: { pull, viewer } }: Reading,
+): Promise<string | null> {
+  if (pull.isFork) return FROM_A_FORK;
+  return (await isInsider(ctx, pull.author, viewer))
+    ? null
+    : 'Its author has no write access, so a person reviews it.';
 }

@@ -67,6 +67,10 @@ export interface Pull {
   dequeued: { at: number; reason: string } | null;
 }
 
+export function numberOf({ url }: Pick<Pull, 'url'>): number {
+  return Number(url.slice(url.lastIndexOf('/') + 1));
+}
+
 export interface Post {
   id: string;
   author: Actor;

@@ -29,6 +29,8 @@ export interface Snapshot {
 
 export interface Sighting extends FindingRef {
   isOpen: boolean;
+  /** Hidden in a review that one of togreen's pushes answered, and still without a recorded disposition. */
+  isOwed?: boolean;
   /** The start of an open hidden finding's text, in case its review is edited. */
   text?: string;
   /** What people with write access said in its thread, and the id of their last reply. */

@@ -46,6 +46,12 @@ export function takeSnapshot(reading: Reading, settings: Settings, outlook: CiRe
   const { facts, panel, findings } = reading;
   const { body: _body, nodeId: _nodeId, ...pull } = facts.pull;
   const record = readRecord(facts);
+  const ours = new Set(record.commits.map(({ sha }) => sha));
+  const answered = new Set(
+    facts.commits
+      .filter((_commit, index) => ours.has(facts.commits[index + 1]?.sha ?? ''))
+      .map(({ sha }) => sha),
+  );
   const checks = ciChecks(reading);
   const others = checks.filter(({ state }) => state !== 'passed');
   const isRequested = (login: string): boolean => facts.reviewRequests.some((actor) => actor.login === login);
@@ -54,7 +60,11 @@ export function takeSnapshot(reading: Reading, settings: Settings, outlook: CiRe
     pull,
     truncated: facts.truncated,
     reviewers: panel.required.map((bot) => readReviewer(bot, facts, settings)),
-    findings: findings.filter(({ id, isOpen }) => isOpen || recordedFor(record, id)).map(sightingOf),
+    findings: findings.flatMap((finding) => {
+      if (finding.isOpen || recordedFor(record, finding.id)) return sightingOf(finding);
+      const isOwed = finding.hidden && finding.bot !== null && answered.has(finding.commit ?? '');
+      return isOwed ? { ...sightingOf(finding), isOwed } : [];
+    }),
     objectors: standingChangeRequests(facts)
       .filter(({ author }) => !isRequested(author.login))
       .map(({ author, id }) => ({ login: author.login, reviewId: id })),

@@ -13,8 +13,8 @@ export interface RequestResult {
   reason?: string;
 }
 
-export function requestBotReview(ctx: PullContext, login: string): Promise<RequestResult> {
-  return requestReview(ctx, actorOf(login, 'Bot'));
+export function requestBotReview(ctx: PullContext, login: string, again = false): Promise<RequestResult> {
+  return requestReview(ctx, actorOf(login, 'Bot'), again);
 }
 
 /** Asks one at a time, since GitHub refuses a whole list for one person who cannot review. */
@@ -27,9 +27,9 @@ export async function requestPeople(
   return results;
 }
 
-async function requestReview(ctx: PullContext, reviewer: Actor): Promise<RequestResult> {
+async function requestReview(ctx: PullContext, reviewer: Actor, again = false): Promise<RequestResult> {
   const before = await readStanding(ctx, reviewer);
-  if (before.isRequested) return { took: true };
+  if (before.isRequested && !again) return { took: true };
 
   // This endpoint adds to the requested reviewers and never replaces them.
   const call = {

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import type { Actor } from '../core/facts.js';
 import type { RepoContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import { get } from './rest.js';
+import { isSameActor } from './values.js';
 import { allowsWriting } from './writers.js';
 
 /** False also when the token may not ask. */
@@ -10,4 +12,9 @@ export async function hasWriteAccess(ctx: RepoContext, username: string): Promis
   const call = { action: 'read who has write access', route, params: { username } };
   const answer = await orRefusal(get(ctx, call, z.object({ permission: z.string() })), 403, 404);
   return !(answer instanceof Refusal) && allowsWriting(answer.permission);
+}
+
+/** An installed App, the token's own account, or a person with write access. */
+export async function isInsider(ctx: RepoContext, author: Actor, viewer: Actor): Promise<boolean> {
+  return author.isBot || isSameActor(author, viewer) || hasWriteAccess(ctx, author.login);
 }

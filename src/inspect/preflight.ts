@@ -3,7 +3,9 @@ import type { Actor, Facts, Pull } from '../core/facts.js';
 import { nameOf, type PullRef, type RepoRef } from '../core/pull-ref.js';
 import { isSameAccount } from '../core/record/read-marker.js';
 import type { Settings } from '../core/settings.js';
+import type { PullContext } from '../github/client.js';
 import type { Repository } from '../github/repository.js';
+import { isInsider } from '../github/write-access.js';
 
 /** Throws, before anything is written, unless togreen may push to this pull request. */
 export function requireDrivable(
@@ -35,6 +37,18 @@ export function pullRefusal(
     !isAllowed &&
       `${name} is by ${author}, and the token is ${viewer.login}'s. To drive it anyway, add ${author} to \`allowAuthors\` in your config.yml.`,
   ].find((text) => text !== false);
+}
+
+/** `*` means anyone who can push. Whoever can only read can still open a pull request between two branches. */
+export async function strangerRefusal(
+  ctx: PullContext,
+  author: Actor,
+  viewer: Actor,
+  { allowAuthors }: Settings,
+): Promise<string | undefined> {
+  const isNamed = allowAuthors.some((login) => login.toLowerCase() === author.login.toLowerCase());
+  if (isNamed || (await isInsider(ctx, author, viewer))) return undefined;
+  return `${nameOf(ctx.ref)} is by ${author.login}, who has no write access. To drive it anyway, name ${author.login} in \`allowAuthors\`.`;
 }
 
 export function repositoryRefusal(

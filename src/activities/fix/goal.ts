@@ -26,7 +26,7 @@ export interface Goal {
   /** Why this tree cannot be what the agent claims, if it cannot. */
   doubt(tree: string, files: string[], changes: Slice['changes']): Promise<string | null>;
   /** The careful score of one finding, given the real diff. */
-  score(id: string, change: Change): Score;
+  score(id: string, change: Change, patch: string): Score;
   subject(summaries: string[]): string;
 }
 

@@ -106,7 +106,7 @@ function sliceOf(
   ];
   const change = describeChange(text);
   const scores = Object.fromEntries(
-    changes.map(({ id }) => [id, needingApproval(goal.score(id, change), reasons)]),
+    changes.map(({ id }) => [id, needingApproval(goal.score(id, change, text), reasons)]),
   );
   const slice = {
     key: keyOf(order.head, digest, ...changes.map(({ id }) => id)),

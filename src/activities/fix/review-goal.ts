@@ -1,13 +1,16 @@
+import type { TaskFinding } from '../../agents/agent.js';
 import { commitSubject } from '../../core/texts/commit.js';
+import { type Change, pathsOf } from '../../core/triage/change.js';
 import { scoreFinding } from '../../core/triage/score.js';
 import { moreCareful } from '../../core/triage/tiers.js';
 import { unique } from '../../core/words.js';
 import { readEvidence } from '../../inspect/evidence.js';
 import { movedLine } from '../../workspace/moved-line.js';
 import { scopeOf } from '../../workspace/scope.js';
+import { touchedLines } from '../../workspace/touched-lines.js';
 import { findingOf, taskFinding } from '../agent-call.js';
 import { recentReading } from '../context.js';
-import { type Goal, type Setting, UNSCORED } from './goal.js';
+import { type Goal, needingApproval, type Setting, UNSCORED } from './goal.js';
 
 export async function reviewGoal({ context, workshop, order }: Setting, start: string): Promise<Goal> {
   const { head, subjects, prefix } = order;
@@ -32,15 +35,16 @@ export async function reviewGoal({ context, workshop, order }: Setting, start: s
     // The agent works on top of the round's earlier fixes.
     return { ...finding, line: await movedLine(workshop.clone.git, { from: head, to: start }, path, line) };
   });
+  const given = await Promise.all(tasks);
   return {
     start,
-    task: { task: 'fix', findings: await Promise.all(tasks) },
+    task: { task: 'fix', findings: given },
     scope: (tree, files) => scopeOf(workshop.clone, { from: start, to: tree }, files, request),
     doubt: (_tree, files) =>
       Promise.resolve(
         files.length === 0 ? 'The agent claimed a fix, and changed nothing that the finding is about.' : null,
       ),
-    score(id, change) {
+    score(id, change, patch) {
       const subject = subjects.find(({ finding }) => finding.id === id);
       if (!subject) return UNSCORED;
       const { assessment, score } = subject;
@@ -51,8 +55,27 @@ export async function reviewGoal({ context, workshop, order }: Setting, start: s
         change,
       };
       const fromDiff = scoreFinding(input, context.settings);
-      return score ? moreCareful(score, fromDiff) : fromDiff;
+      const missed = given
+        .filter((finding) => finding.id === id)
+        .flatMap((finding) => missedBy(patch, change, finding, given.length));
+      return needingApproval(score ? moreCareful(score, fromDiff) : fromDiff, missed);
     },
     subject: (summaries) => commitSubject(prefix, summaries, flagged[0] ?? null),
   };
+}
+
+/** One finding's change must not pass for its neighbour's. A reason here also has each of them fixed alone. */
+function missedBy(
+  patch: string,
+  change: Change,
+  { path, line, origin }: TaskFinding,
+  together: number,
+): string[] {
+  if (path === null) return [];
+  if (!pathsOf(change).includes(path)) return ['it does not change the flagged file'];
+  if (together === 1) return [];
+  const last = line ?? 0;
+  const first = last - ((origin.line ?? 0) - (origin.startLine ?? origin.line ?? 0));
+  const isTouched = [...touchedLines(patch, path)].some((touched) => touched >= first && touched <= last);
+  return isTouched ? [] : ['it does not change the flagged lines'];
 }

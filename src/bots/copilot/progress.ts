@@ -50,8 +50,9 @@ const RULES: ((seen: Seen) => Progress | false | undefined)[] = [
     );
   },
 
-  // A review from before the newest run began is not that run's, which may still follow.
-  ({ run, review, now, settle }) => {
+  // After a rerun, a review from before the newest run began is not that run's, which may still follow.
+  ({ runs, run, review, now, settle }) => {
+    if (runs.length < 2) return undefined;
     if (!run || !hasPassed(run) || (review?.submittedAt ?? Infinity) >= timeOf(run)) return undefined;
     const until = (run.completedAt ?? timeOf(run)) + settle;
     const evidence = [`Review run ${run.id} passed, and its review may still follow.`];

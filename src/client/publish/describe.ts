@@ -4,16 +4,14 @@ import { keyOf } from '../../core/hash.js';
 import type { Account } from '../../core/publish/account.js';
 import { checkCitations, type LineCounts } from '../../core/publish/citations.js';
 import { evidenceOf, missingEvidence } from '../../core/publish/evidence.js';
-import { issuesClosedBy, type Proposal } from '../../core/publish/proposal.js';
+import type { Proposal } from '../../core/publish/proposal.js';
 import { peoplesText, type Region, sourceOf } from '../../core/publish/regions.js';
 import { summaryOf, titleOf } from '../../core/publish/summary.js';
 import { redact } from '../../core/redact.js';
 import { unique } from '../../core/words.js';
-import { readIssue } from '../../github/gate-review.js';
+import { readLinkedIssues } from '../../inspect/linked-issues.js';
 import type { Plan } from './plan.js';
 import type { Scratch } from './scratch.js';
-
-const MOST_ISSUES = 5;
 
 export interface Description {
   title: string;
@@ -27,7 +25,10 @@ export async function describe(plan: Plan, scratch: Scratch): Promise<Descriptio
   const proposal = await scratch.readProposal();
   const { head, mergeBase, diff, files, commits } = proposal;
   const written = peoplesText(existing?.body ?? '');
-  const issue = await readLinkedIssues(plan, [written, ...commits.map(({ message }) => message)].join('\n'));
+  const issue = await readLinkedIssues(
+    plan.repo,
+    [written, ...commits.map(({ message }) => message)].join('\n'),
+  );
   // A model never says the same twice, so it is not asked the same twice.
   const source = keyOf(head, mergeBase, issue);
   if (existing && sourceOf(existing.body, 'evidence') === source) {
@@ -58,14 +59,6 @@ export async function describe(plan: Plan, scratch: Scratch): Promise<Descriptio
     ],
     missingEvidence: missing,
   };
-}
-
-async function readLinkedIssues({ repo }: Plan, text: string): Promise<string | null> {
-  const numbers = issuesClosedBy(text)
-    .toSorted((a, b) => a - b)
-    .slice(0, MOST_ISSUES);
-  const issues = await Promise.all(numbers.map((number) => readIssue(repo, number)));
-  return issues.flatMap((issue) => issue?.text ?? []).join('\n\n') || null;
 }
 
 /** Null if it gives no account. The branch is pushed by now, so that must not keep the draft from opening. */

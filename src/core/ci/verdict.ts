@@ -43,7 +43,9 @@ export function judgeCi(ci: CiReading, circumstances: CiCircumstances, wait: Wai
     now < since + patience ? { ...verdict('pending', detail), until: since + patience } : then;
   const isSilent = ci.passed === 0 && ci.others.every(({ state }) => state === 'missing');
 
-  if (isSilent && hasConflict) return verdict('stalled', 'a conflict keeps CI from starting');
+  const neverStarts = unfinished.length > 0 && unfinished.every(({ state }) => state === 'missing');
+  if (hasConflict && (isSilent || neverStarts))
+    return verdict('stalled', 'a conflict keeps CI from starting');
   if (unfinished.length > 0 && isSilent && ci.outlook === 'filtered_out') {
     const never = `${names(unfinished)} is required, but no workflow applies to these files`;
     return after(quiet, names(unfinished), verdict('stalled', never));
@@ -61,7 +63,10 @@ export function judgeCi(ci: CiReading, circumstances: CiCircumstances, wait: Wai
     return after(quiet, 'late checks', verdict('passed', `${counted(ci.passed, 'check')} passed`));
 
   const first = 'the first check';
-  if (ci.outlook === 'filtered_out') return after(quiet, first, verdict('none', 'no workflow applies'));
+  if (ci.outlook === 'filtered_out') {
+    // The checks of an earlier head may have come from a CI that has no workflow file.
+    return after(hasSeenCi ? wait.checks : quiet, first, verdict('none', 'no workflow applies'));
+  }
   return ci.outlook === 'expected' || hasSeenCi
     ? after(wait.ci, first, verdict('stalled', 'no check has reported, though the repository has CI'))
     : after(wait.checks, first, verdict('none', 'no checks configured'));

@@ -19,6 +19,8 @@ export interface GateVerdict {
 /** The author of the gate's findings. No GitHub login has a space. */
 export const GATE = 'review gate';
 
+export const FROM_A_FORK = 'It comes from a fork, so a person reviews it.';
+
 export const MOST_REWORKS = 3;
 
 /** Why issues that the gate finds now would go to a person instead of to another round. */
@@ -27,6 +29,10 @@ export function reworkObstacle(earlier: GateVerdict[], isCapped: boolean): strin
     return `It has been reworked ${MOST_REWORKS} times, and there are still issues.`;
   }
   return isCapped ? 'There are issues, and the round cap or the budget is reached.' : null;
+}
+
+export function hasLabel(present: string[], label: string): boolean {
+  return present.some((name) => name.toLowerCase() === label.toLowerCase());
 }
 
 export interface LabelChange {
@@ -44,8 +50,10 @@ export function labelChange(
   labels: Labels,
   isHoldOurs: boolean,
 ): LabelChange | null {
-  const has = (label: string): boolean => present.some((name) => name.toLowerCase() === label.toLowerCase());
-  const kept = has(labels.human) && !isHoldOurs ? labels.human : wanted && labels[wanted];
+  const has = (label: string): boolean => hasLabel(present, label);
+  // togreen leaves exactly one label, so a hold beside another verdict's is a person's.
+  const isHeld = has(labels.human) && (!isHoldOurs || has(labels.approved) || has(labels.rework));
+  const kept = isHeld ? labels.human : wanted && labels[wanted];
   const unwanted = kept === null ? [labels.approved] : [labels.approved, labels.rework, labels.human];
   const change = {
     add: kept !== null && !has(kept) ? kept : null,

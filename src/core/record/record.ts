@@ -1,4 +1,4 @@
-import type { Facts } from '../facts.js';
+import { type Facts, numberOf } from '../facts.js';
 import type { GateVerdict } from '../gate/verdict.js';
 import { verdictIn } from '../review/trust.js';
 import { oneLine } from '../words.js';
@@ -74,6 +74,9 @@ export function readRecord(facts: Facts): PullRecord {
 function ownCommits(facts: Facts): OwnCommit[] {
   return facts.commits.flatMap(({ sha, message, isOurs }) => {
     const trailer = isOurs ? trailerIn(message) : null;
-    return trailer ? [{ ...trailer, sha, subject: oneLine(message.split('\n', 1)[0] ?? '', 100) }] : [];
+    const number = numberOf(facts.pull);
+    return trailer && (trailer.pull ?? number) === number
+      ? [{ ...trailer, sha, subject: oneLine(message.split('\n', 1)[0] ?? '', 100) }]
+      : [];
   });
 }

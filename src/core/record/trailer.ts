@@ -6,17 +6,27 @@ export interface Trailer {
   round: number;
   fixed: string[];
   partial: string[];
+  /** The commit can turn up in another pull request, as in a stack, whose rounds it must not count toward. */
+  pull?: number;
 }
 
-const TRAILER = /^Togreen: v1 key=(\w+) round=(\d+) fixed=([a-z0-9,-]*) partial=([a-z0-9,-]*)$/m;
+const TRAILER =
+  /^Togreen: v1 key=(\w+) round=(\d+) fixed=([a-z0-9,-]*) partial=([a-z0-9,-]*)(?: pull=(\d+))?$/m;
 
-export function trailerLine({ key, round, fixed, partial }: Trailer): string {
-  return `Togreen: v1 key=${key} round=${round} fixed=${fixed.join(',')} partial=${partial.join(',')}`;
+export function trailerLine({ key, round, fixed, partial, pull }: Trailer): string {
+  const where = pull === undefined ? '' : ` pull=${pull}`;
+  return `Togreen: v1 key=${key} round=${round} fixed=${fixed.join(',')} partial=${partial.join(',')}${where}`;
 }
 
 export function trailerIn(message: string): Trailer | null {
-  const [, key, round, fixed = '', partial = ''] = TRAILER.exec(message) ?? [];
+  const [, key, round, fixed = '', partial = '', pull] = TRAILER.exec(message) ?? [];
   if (key === undefined) return null;
   const ids = (list: string): string[] => list.split(',').filter(Boolean);
-  return { key, round: Number(round), fixed: ids(fixed), partial: ids(partial) };
+  return {
+    key,
+    round: Number(round),
+    fixed: ids(fixed),
+    partial: ids(partial),
+    ...(pull === undefined ? {} : { pull: Number(pull) }),
+  };
 }

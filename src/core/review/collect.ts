@@ -72,7 +72,7 @@ function fromThread(thread: Thread, facts: Facts, bots: readonly ReviewBot[]): C
   const remark = bot
     ? bot.inline(thread, facts)
     : isTrusted(first.author, facts) && personsRemark(first.body);
-  if (!remark || (!bot && commandIn(first.body))) return null;
+  if (!remark || (!bot && !first.body.trim().includes('\n') && commandIn(first.body))) return null;
 
   const line = thread.line ?? thread.originalLine;
   const origin = { commit: first.commit, startLine: thread.originalStartLine, line: thread.originalLine };

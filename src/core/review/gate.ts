@@ -74,9 +74,10 @@ export function readReviewer(bot: ReviewBot, facts: Facts, settings: Pick<Settin
 
 /** The findings that the pull request shows no disposition for. */
 export function unsettledFindings(findings: Collected[], record: PullRecord): Collected[] {
-  return findings.filter(({ id, isOpen, replies }) => {
+  return findings.filter(({ id, isOpen, hidden, replies }) => {
     const recorded = recordedFor(record, id);
-    if (!isOpen) return recorded?.undone === true;
+    if (!isOpen) return recorded?.undone === true || (hidden && recorded?.disposition === 'left_open');
+    if (recorded?.disposition === 'resolved_by_reviewer') return true;
     return !isSettled(recorded?.disposition) || replies.at(-1)?.id !== recorded?.heard;
   });
 }

@@ -10,8 +10,11 @@ export function isTrusted(actor: Actor, facts: Facts): boolean {
 /** The gate's verdict in a review that togreen posted, under either identity, on that very commit. */
 export function verdictIn(
   review: Review,
-  { viewer, secondIdentity }: Facts,
+  { viewer, secondIdentity, pull }: Facts,
 ): (Marker & { kind: 'verdict' }) | null {
   const marker = markerOf(review, viewer) ?? (secondIdentity ? markerOf(review, secondIdentity) : null);
-  return marker?.kind === 'verdict' && (review.commit ?? marker.sha) === marker.sha ? marker : null;
+  if (marker?.kind !== 'verdict' || (review.commit ?? marker.sha) !== marker.sha) return null;
+  const isWithdrawn =
+    review.state === 'DISMISSED' && marker.verdict === 'approved' && marker.sha === pull.head;
+  return isWithdrawn ? { ...marker, verdict: 'human', reason: 'Its approval was dismissed.' } : marker;
 }

@@ -1,7 +1,7 @@
 import type { Settings } from '../settings.js';
 import { clockTime, listed, shortSha, unique } from '../words.js';
 import type { Fixed, Given, Result, Subject, Worked } from './actions.js';
-import { decide, dropSlice, entriesOf, leaveOpen, moveTo } from './entries.js';
+import { decide, dropSlice, entriesOf, leaveOpen, moveTo, reopen } from './entries.js';
 import { judge, route, withPersonsWord } from './judgement.js';
 import { addRemark, type Entry, type Ledger } from './ledger.js';
 import { notePushed } from './pushed.js';
@@ -90,6 +90,7 @@ export function absorbPush({ ledger, settings }: Moment, given: Given<'push'>, r
     dropSlice(ledger, slice);
     for (const entry of entries) {
       if (result.kind === 'broken') leaveOpen(ledger, entry, result.reason);
+      else if (result.isEmpty) reopen(ledger, entry);
       else
         addRemark(ledger, `A prepared fix no longer applied to ${shortSha(given.head)} and was made anew.`);
     }

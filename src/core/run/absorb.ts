@@ -65,7 +65,8 @@ const ABSORB: { [Name in StepName]: Absorb<Name> } = {
     ledger.said.push(key);
   },
 
-  review({ ledger }, { key }, result) {
+  review({ ledger, now }, { key }, result) {
+    if (ledger.head) ledger.head.reviewedAt = now;
     spend(ledger, result.costUsd);
     if (result.kind === 'done') ledger.said.push(key);
     else ledger.agentLimit = { until: result.retryAt, reason: result.reason };

@@ -65,7 +65,7 @@ export type Pushed =
       kind: 'verified';
       trees: Record<string, string>;
     }
-  | { kind: 'stale'; key: string }
+  | { kind: 'stale'; key: string; /** The head has this change already. */ isEmpty?: boolean }
   | { kind: 'broken'; key: string; reason: string };
 
 export type Merged =
@@ -101,7 +101,12 @@ export interface Actions {
     result: { answered: { id: string; thread?: Entry['thread'] }[] };
   };
   requestReview: {
-    given: { bot: BotId; how: { login: string } | Posting };
+    given: {
+      bot: BotId;
+      how:
+        | { login: string; /** Even if a request is outstanding, since it has timed out. */ again: boolean }
+        | Posting;
+    };
     result: { at: number; failure?: string };
   };
   askPeople: { given: { logins: string[]; keys: string[] }; result: { refused?: string } };

@@ -90,7 +90,7 @@ export function rerunnable({ ci, head, settings }: Situation): Check[] {
 
 function aboutBase({ snapshot: { pull }, head, ledger, now, settings, entries }: Situation): Concern[] {
   const isOverdue = (since: number): boolean => now >= since + settings.wait.checks;
-  if (pull.mergeable === 'unknown' && isOverdue(head.since)) {
+  if (pull.mergeable === 'unknown' && isOverdue(head.unknownSince ?? now)) {
     return [
       { text: `GitHub has not said whether the branch merges into ${pull.base}. Look at ${pull.url}.` },
     ];
@@ -137,6 +137,6 @@ function aboutGate(situation: Situation): Concern[] {
     return [{ text: `The review gate asks for a person. ${verdict.reason ?? ''} ${again}` }];
   if (verdict?.verdict !== 'rework' || !isReadyForGate(situation) || isOverruledByPerson(situation))
     return [];
-  const text = `The review gate asked for changes, and the round made none. ${again}`;
+  const text = `The review gate asked for changes, and the round made none. If you agree, settle each of its findings with \`togreen done\`. ${again}`;
   return [{ text, key: keyOf('deadlock', verdict.key) }];
 }

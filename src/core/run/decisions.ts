@@ -37,6 +37,7 @@ function steer(ledger: Ledger, entry: Entry, decision: Exclude<Decision, { verb:
     case 'done': {
       const note = decision.reason ?? 'A person dealt with it by hand.';
       if (isOpen(entry)) decide(ledger, entry, { disposition: 'answered', note, isFinal: true });
+      else if (entry.outcome) entry.outcome.isFinal = true;
       // If someone has reopened its thread, it is resolved again.
       delete entry.thread;
       return;
@@ -117,6 +118,7 @@ export function resume(ledger: Ledger, pull: { base: string; dequeued: { at: num
   ledger.hold = null;
   ledger.agentLimit = null;
   ledger.setbacks = {};
+  ledger.notified = null;
   const { head } = ledger;
   if (wasHeld || !head) return;
   ledger.resumes += 1;

@@ -2,6 +2,8 @@ import type { FindingRef } from '../finding.js';
 import { decide, entriesOf, isOpen, moveTo, reopen } from './entries.js';
 import type { Entry, Ledger } from './ledger.js';
 
+const NEARBY_LINES = 10;
+
 /** A duplicate of an unsettled finding shares its outcome; one of a declined finding gets that answer. */
 export function markDuplicate(ledger: Ledger, entry: Entry, of: Entry): boolean {
   const leader = (of.follows === undefined ? of : ledger.entries[of.follows]) ?? of;
@@ -33,7 +35,7 @@ export function mergeDuplicates(ledger: Ledger): void {
     const marks = [entry.finding.fingerprint, entry.finding.remedy].filter((mark) => mark !== null);
     const twin = marks
       .flatMap((mark) => leaders.get(mark) ?? [])
-      .find((other) => isSamePoint(entry.finding, other.finding));
+      .find((other) => isSamePoint(entry.finding, other));
     // A person is answered afresh, and a retry by a person is not folded into anything.
     const mayMerge = isFresh(entry) && entry.finding.bot !== null && entry.chosenTier === undefined;
     if (mayMerge && twin && markDuplicate(ledger, entry, twin)) continue;
@@ -41,9 +43,11 @@ export function mergeDuplicates(ledger: Ledger): void {
   }
 }
 
-/** The same words on two lines of one review are two findings. Between commits, lines move. */
-function isSamePoint(one: FindingRef, other: FindingRef): boolean {
-  return one.commit !== other.commit || one.line === other.line;
+/** The same words on two lines of one review are two findings. Between commits lines move, but a fix reaches only so far. */
+function isSamePoint(one: FindingRef, leader: Entry): boolean {
+  const distance = Math.abs((one.line ?? 0) - (leader.finding.line ?? 0));
+  if (one.commit === leader.finding.commit) return distance === 0;
+  return !isOpen(leader) || distance <= NEARBY_LINES;
 }
 
 export function followersOf(ledger: Ledger, id: string): Entry[] {

@@ -80,6 +80,11 @@ export interface HeadState {
   /** The gate's newest verdict, and the key of one that a person wants made anew. */
   verdict?: GateVerdict;
   voidVerdict?: string;
+  /** Since when mergeability has been unknown, and the merge blocked for no visible reason. */
+  unknownSince?: number;
+  blockedSince?: number;
+  /** When the gate last posted a review. */
+  reviewedAt?: number;
   update: { at: number; refused?: string } | null;
   merge: { at: number; refused?: string } | null;
   /** Ejections from the merge queue up to this time have been dealt with. */

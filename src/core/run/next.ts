@@ -66,6 +66,8 @@ const RULES: Rule[] = [
   stopAtLimit,
 ];
 
+const AT_A_LOSS = 'It is not green, and togreen has nothing left to try. `togreen why` lists what blocks it.';
+
 /** What to do next, from a read of GitHub and the ledger that has been reconciled with it. */
 export function nextStep(snapshot: Snapshot, ledger: Ledger, settings: Settings): Step {
   if (snapshot.pull.state !== 'open') return endOutside(snapshot, ledger, settings);
@@ -81,5 +83,5 @@ export function nextStep(snapshot: Snapshot, ledger: Ledger, settings: Settings)
     if (step) return step;
   }
   const needs = concernsOf(situation).map(({ text }) => text);
-  return handOver(needs, heldUntil(situation));
+  return handOver(needs.length > 0 ? needs : [AT_A_LOSS], heldUntil(situation));
 }

@@ -1,3 +1,4 @@
+import { hasLabel } from '../gate/verdict.js';
 import { keyOf } from '../hash.js';
 import { obeyCommands } from '../inbox/obey.js';
 import { type Settings, SEVERITIES } from '../settings.js';
@@ -25,8 +26,10 @@ export function reconcile(ledger: Ledger, snapshot: Snapshot, settings: Settings
     ledger.head = ledger.lagSince === null ? null : newHead(pull.head, readAt, true);
     if (ledger.head) return;
     recover(ledger, snapshot);
+    for (const owed of snapshot.findings.filter(({ isOwed }) => isOwed)) trackOpen(ledger, owed, settings);
     ledger.startedAt = readAt;
   }
+  ledger.hasHoldLabel &&= hasLabel(pull.labels, settings.labels.human);
   notePushed(ledger, record.commits, settings.verify);
   catchUpOnRounds(ledger, record);
 
@@ -43,6 +46,7 @@ export function reconcile(ledger: Ledger, snapshot: Snapshot, settings: Settings
     trackReviews(ledger.head, snapshot);
     trackCi(ledger, ledger.head, snapshot);
     trackRepairs(ledger, ledger.head, snapshot, settings);
+    trackMergeBox(ledger.head, snapshot);
     ledger.head.verdict = record.verdicts.findLast(({ sha }) => sha === pull.head);
   }
   obeyCommands(ledger, snapshot, settings);
@@ -57,6 +61,7 @@ function isLagging({ lastPush }: Ledger, { pull, readAt }: Snapshot, { wait }: S
 function moveHead(ledger: Ledger, { pull, readAt }: Snapshot): HeadState {
   const isOurs = ledger.lastPush?.to === pull.head || ledger.round.commits.at(-1)?.sha === pull.head;
   ledger.stack = null;
+  ledger.notified = null;
   ledger.slices = ledger.slices.filter(({ kind }) => kind === 'review');
   const kept = entriesOf(ledger).filter((entry) => entry.kind === 'review' || entry.outcome?.commit);
   ledger.entries = Object.fromEntries(kept.map((entry) => [entry.finding.id, entry]));
@@ -132,4 +137,12 @@ function trackCi(ledger: Ledger, head: HeadState, { ci, readAt }: Snapshot): voi
   const signature = keyOf(ci.passed, ...ci.others.map(({ key, state }) => key + state));
   if (head.ci.signature !== signature) head.ci = { signature, since: readAt };
   ledger.hasSeenCi ||= ci.passed + ci.others.length > 0;
+}
+
+/** GitHub works out the merge box in the background, so a puzzling answer gets time to pass. */
+function trackMergeBox(head: HeadState, { pull, blockers, readAt }: Snapshot): void {
+  head.unknownSince = pull.mergeable === 'unknown' ? (head.unknownSince ?? readAt) : undefined;
+  head.blockedSince = blockers.some(({ kind }) => kind === 'ruleset')
+    ? (head.blockedSince ?? readAt)
+    : undefined;
 }

@@ -14,6 +14,7 @@ export function recover(ledger: Ledger, snapshot: Snapshot): void {
   ledger.trivialRounds = record.trivialRounds;
   ledger.spentUsd = record.spentUsd;
   ledger.consentedUsd = record.consentedUsd;
+  ledger.hasHoldLabel = record.verdicts.at(-1)?.verdict === 'human';
   ledger.overrides = [...record.overrides, ...ledger.overrides];
 
   for (const sighting of snapshot.findings) {
@@ -43,7 +44,7 @@ export function catchUpOnRounds(ledger: Ledger, record: PullRecord): void {
 }
 
 export function refOf(sighting: Sighting): FindingRef {
-  const { isOpen: _isOpen, text: _text, guidance: _guidance, ...finding } = sighting;
+  const { isOpen: _isOpen, isOwed: _isOwed, text: _text, guidance: _guidance, ...finding } = sighting;
   return finding;
 }
 

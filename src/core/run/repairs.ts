@@ -4,7 +4,7 @@ import { keyOf } from '../hash.js';
 import type { Settings } from '../settings.js';
 import type { Snapshot } from '../snapshot.js';
 import { listed } from '../words.js';
-import { addEntry, dropSliceOf, entriesOf, leaveOpen } from './entries.js';
+import { addEntry, decide, dropSliceOf, entriesOf, isOpen, leaveOpen } from './entries.js';
 import type { Entry, HeadState, Ledger } from './ledger.js';
 
 export function realFailures(head: HeadState, { ci }: Snapshot): Check[] {
@@ -34,13 +34,30 @@ export function trackRepairs(ledger: Ledger, head: HeadState, snapshot: Snapshot
 /** Returns the entry if it is new. */
 function track(ledger: Ledger, kind: Entry['kind'], present: FindingRef | null): Entry | null {
   const gone = entriesOf(ledger).filter(
-    (entry) => entry.kind === kind && entry.finding.id !== present?.id && entry.outcome?.commit === undefined,
+    (entry) =>
+      entry.kind === kind &&
+      entry.finding.id !== present?.id &&
+      (entry.outcome?.commit === undefined || isOpen(entry)),
   );
   for (const entry of gone) {
     dropSliceOf(ledger, entry);
     Reflect.deleteProperty(ledger.entries, entry.finding.id);
   }
-  return present && !Object.hasOwn(ledger.entries, present.id) ? addEntry(ledger, kind, present) : null;
+  if (!present) return null;
+  const known = ledger.entries[present.id];
+  if (!known) return addEntry(ledger, kind, present);
+  // The id names the head, so the branch is back where it was before this repair.
+  if (known.outcome?.disposition === 'fixed') {
+    const note = 'A person took back the fix, so togreen does not make it again.';
+    decide(ledger, known, {
+      disposition: 'left_open',
+      note,
+      commit: known.outcome.commit,
+      undone: true,
+      isFinal: true,
+    });
+  }
+  return null;
 }
 
 function repair(id: string, title: string, url: string): FindingRef {

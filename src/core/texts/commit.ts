@@ -18,7 +18,7 @@ export function commitSubject(prefix: string, summaries: string[], path: string 
   return quotePlain(`${prefix}: ${text || 'address a review finding'}`, SUBJECT_LENGTH);
 }
 
-export function commitMessage(ledger: Ledger, slice: Slice, round: number): string {
+export function commitMessage(ledger: Ledger, slice: Slice, round: number, pull: number): string {
   const changes = slice.changes.flatMap(({ id, outcome }) =>
     [ledger.entries[id] ?? [], followersOf(ledger, id)].flat().map(({ finding }) => ({ finding, outcome })),
   );
@@ -29,6 +29,12 @@ export function commitMessage(ledger: Ledger, slice: Slice, round: number): stri
   });
   const idsOf = (wanted: string): string[] =>
     changes.filter(({ outcome }) => outcome === wanted).map(({ finding }) => finding.id);
-  const trailer = trailerLine({ key: slice.key, round, fixed: idsOf('fixed'), partial: idsOf('partial') });
+  const trailer = trailerLine({
+    key: slice.key,
+    round,
+    fixed: idsOf('fixed'),
+    partial: idsOf('partial'),
+    pull,
+  });
   return `${slice.subject}\n\n${lines.join('\n')}\n\n${trailer}\n`;
 }

@@ -1,3 +1,4 @@
+import { numberOf } from '../../facts.js';
 import { placeOf } from '../../finding.js';
 import { commitMessage } from '../../texts/commit.js';
 import { planSlices } from '../../triage/slices.js';
@@ -84,6 +85,9 @@ export function fixFindings(situation: Situation): Step | null {
   if (!mayUseAgent(situation) || !hasHeardAll(situation)) return null;
   if (ledger.slices.reduce((size, { patch }) => size + patch.length, 0) > MOST_PATCH_CHARACTERS) return null;
 
+  // A fix is made on the head, so it waits for a merge of the base that it could collide with.
+  if (ledger.slices.some(({ kind, approval }) => kind === 'conflict' && approval !== 'awaited')) return null;
+
   const [redCi] = accepted(situation, 'ci');
   if (redCi) {
     const checks = realFailures(head, snapshot);
@@ -122,7 +126,7 @@ export function pushSlices(situation: Situation): Step | null {
   const round = ledger.rounds + (ready.some(({ kind }) => kind !== 'conflict') ? 1 : 0);
   const commits = ready
     .toSorted((one, other) => rank(one) - rank(other))
-    .map((slice) => ({ slice, message: commitMessage(ledger, slice, round) }));
+    .map((slice) => ({ slice, message: commitMessage(ledger, slice, round, numberOf(snapshot.pull)) }));
   const given = { head: head.sha, branch: snapshot.pull.branch, commits };
   return act('push', `pushing ${counted(commits.length, 'commit')}`, given, { ci: situation.ci.detail });
 }

@@ -9,7 +9,12 @@ import {
   isStoppedByLimit,
   type Situation,
 } from '../situation.js';
-import { act, type Step, wait } from '../step.js';
+import { act, handOver, type Step, wait } from '../step.js';
+
+const LEAST_PATIENCE = 60_000;
+const REVIEW_UNSEEN =
+  "The gate's review cannot be found. It may have been edited, or this worker may lack TOGREEN_REVIEWER_TOKEN. " +
+  '`togreen resume` has it made again.';
 
 /** The gate reads last, so that it is paid for only on a head that nothing else objects to. */
 export function runGate(situation: Situation): Step | null {
@@ -19,9 +24,12 @@ export function runGate(situation: Situation): Step | null {
   if (gateVerdict(situation) && !isOverruled) return null;
 
   const { verdicts } = snapshot.record;
-  const key = keyOf('verdict', head.sha, verdicts.length);
-  if (ledger.said.includes(key))
-    return wait("waiting for GitHub to show the gate's review", now + settings.wait.poll);
+  const key = keyOf('verdict', head.sha, verdicts.length, ledger.resumes);
+  if (ledger.said.includes(key)) {
+    return now < (head.reviewedAt ?? 0) + Math.max(settings.wait.checks, LEAST_PATIENCE)
+      ? wait("waiting for GitHub to show the gate's review", now + settings.wait.poll)
+      : handOver([REVIEW_UNSEEN]);
+  }
   if (ledger.agentLimit && now < ledger.agentLimit.until) {
     return wait("waiting for the agent's usage limit to end", ledger.agentLimit.until);
   }
@@ -42,13 +50,7 @@ export function labelVerdict(situation: Situation): Step | null {
   if (!settings.gate) return null;
   const wanted = wantedLabel(situation);
   const key = keyOf('label', head.sha, wanted, gateVerdict(situation)?.key);
-  const wasHeldByGate = snapshot.record.verdicts.slice(-2).some(({ verdict }) => verdict === 'human');
-  const change = labelChange(
-    snapshot.pull.labels,
-    wanted,
-    settings.labels,
-    ledger.hasHoldLabel || wasHeldByGate,
-  );
+  const change = labelChange(snapshot.pull.labels, wanted, settings.labels, ledger.hasHoldLabel);
   if (!change || ledger.said.includes(key)) return null;
   return act('label', change.add ? `labelling it ${change.add}` : 'taking the approval away', change, {
     key,

@@ -3,6 +3,7 @@ import { shortSha } from '../../words.js';
 import type { Situation } from '../situation.js';
 import { act, handOver, type Step, wait } from '../step.js';
 
+const LONGEST_STALE_BLOCK = 30_000;
 const AGAIN = 'Run `togreen resume` to have it merged anyway.';
 
 /** A queued branch takes no pushes. */
@@ -15,6 +16,8 @@ export function merge(situation: Situation): Step | null {
   const { snapshot, settings, head, now } = situation;
   if (settings.merge === 'off') return null;
   const blockers = snapshot.blockers.filter(({ isBinding }) => isBinding);
+  const settledAt = (head.blockedSince ?? -Infinity) + Math.min(settings.wait.checks, LONGEST_STALE_BLOCK);
+  if (now < settledAt && blockers.length > 0) return wait('green, and waiting to be mergeable', settledAt);
   const needs = [
     ...refusals(situation),
     ...blockers

@@ -15,7 +15,9 @@ export function requestReviews({ reviews, limit, head, ledger, now, settings }: 
   const { bot, name, request } = due.reviewer;
   const key = keyOf('request', bot, head.sha, head.reviews[bot]?.asks ?? 0, due.answers, ledger.resumes);
   const how =
-    request.via === 'reviewer' ? { login: request.login } : withMarker(request.body, { kind: 'note', key });
+    request.via === 'reviewer'
+      ? { login: request.login, again: due.isRetry && due.reviewer.progress.state === 'running' }
+      : withMarker(request.body, { kind: 'note', key });
   const { isRetry, answers, after } = due;
   const summary = `asking ${name} to review ${shortSha(head.sha)}`;
   return act('requestReview', summary, { bot, how }, { isRetry, answers, after });

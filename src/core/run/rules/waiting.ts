@@ -9,7 +9,7 @@ export function awaitHead({ ledger, snapshot, settings, now }: Situation): Step 
   const tip = shortSha((branchTip === head ? ledger.lastPush?.to : branchTip) ?? head);
   const deadline = ledger.lagSince + settings.wait.ci;
   return now < deadline
-    ? wait(`waiting for GitHub to show ${tip}`, deadline)
+    ? wait(`waiting for GitHub to show ${tip}`, Math.min(deadline, now + settings.wait.poll))
     : handOver([
         `The branch is at ${tip}, but the pull request still shows ${shortSha(head)}. Close and reopen it.`,
       ]);
@@ -35,7 +35,7 @@ export function awaitAnswers({ reviews, ci, head, snapshot, settings, now }: Sit
     }),
     ...(ci.until === undefined ? [] : [{ what: `CI (${ci.detail})`, until: ci.until }]),
     ...(snapshot.pull.mergeable === 'unknown'
-      ? [{ what: "GitHub's merge test", until: head.since + settings.wait.checks }]
+      ? [{ what: "GitHub's merge test", until: (head.unknownSince ?? now) + settings.wait.checks }]
       : []),
     ...(head.update && head.update.refused === undefined
       ? [{ what: 'the update of the branch', until: head.update.at + settings.wait.checks }]
