@@ -45,6 +45,19 @@ describe('a fix', () => {
     expect(pull.threads.map(({ isResolved }) => isResolved)).toEqual([true, true, false]);
   });
 
+  scenario("is not taken for its neighbour's", async ({ open, drive, agent }) => {
+    const fix = (task, tree) => {
+      const findings = task.findings.filter(({ line }) => line === 1);
+      agent.defaults.fix({ findings }, tree);
+      return claimFixed(task);
+    };
+    const pull = open({ 'a.txt': 'BUG one\nBUG two\n' }, { agent: { fix } });
+    const { findings } = await drive(pull, { maxRounds: 1 });
+
+    expect(findings.map(({ disposition }) => disposition)).toEqual(['fixed', 'left_open']);
+    expect(pull.threads.map(({ isResolved }) => isResolved)).toEqual([true, false]);
+  });
+
   scenario('is told where its line is after the fixes before it', async ({ open, drive, agent }) => {
     const review = onlyOnce([
       { path: 'a.txt', line: 1, body: 'Typo: `BUG one` should be `OK one`.' },

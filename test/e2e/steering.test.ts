@@ -69,6 +69,8 @@ describe('the run', () => {
     expect(commentsOn(pull, 'no (cap reached)')).toHaveLength(1);
     expect(commentsOn(pull, '**Sweep**')).toEqual([expect.stringContaining('The fixes are converging.')]);
 
+    expect(await drive(pull)).toMatchObject({ state: 'capped', maxRounds: 1 });
+
     const workflow = workflowOf(pull);
     for (const payload of ['5', null, { maxRounds: 2.5 }]) await workflow.signal('overrideCap', payload);
     expect(await statusWhen(pull, ({ notes }) => notes.length > 0)).toMatchObject({

@@ -43,13 +43,15 @@ describe('merging', () => {
       { rules: { approvals: 1 }, reviews: [review({ state: 'APPROVED' })] },
     ],
     ['asked for changes', { pull: { reviewDecision: 'changes_requested' } }],
-    [
-      'required_deployments',
-      { pull: { mergeState: 'blocked' }, rules: { others: ['required_deployments'] } },
-    ],
     ['taken out of the merge queue', { pull: { dequeued: { at: at(30), reason: 'CI failed' } } }],
   ])('waits for a person, and says "%s"', (need, changes) => {
     expect(merging(changes).run()).toMatchObject(needing(need));
+  });
+
+  it('gives a block with no visible cause a moment to pass, then names the rules that are left', () => {
+    const pull = merging({ pull: { mergeState: 'blocked' }, rules: { others: ['required_deployments'] } });
+    expect(pull.run()).toMatchObject(waitingFor('mergeable'));
+    expect(pull.after(1).run()).toMatchObject(needing('required_deployments'));
   });
 
   it('names the rule that needs answered threads resolved', () => {

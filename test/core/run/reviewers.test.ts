@@ -46,7 +46,10 @@ describe('waiting for a reviewer', () => {
   });
 
   it('does not take the old review for that of a second run on the same commit', () => {
-    const pull = green(copilotRun({ startedAt: at(58), completedAt: at(60) }));
+    const pull = green(copilotRun());
+    pull.facts.checkRuns.push(
+      copilotRun({ id: 3, suiteId: 12, startedAt: at(58), completedAt: at(60) }).checkRuns[1],
+    );
     expect(pull.run()).toMatchObject(waitingFor('Copilot'));
     expect(pull.after(3).run()).toMatchObject(GREEN);
   });
