@@ -2,8 +2,10 @@ import { Context as Activity } from '@temporalio/activity';
 import { messageOf } from '../../core/errors.js';
 import type { Facts } from '../../core/facts.js';
 import { backstopFor } from '../../core/watcher/pace.js';
-import { expectedSweep } from '../../github/watch/sweep.js';
+import { expectedSweep, LAST_THREADS } from '../../github/watch/sweep.js';
 import type { Context } from '../context.js';
+
+const POLLS_BEYOND_SWEEP = 30;
 
 /**
  * Called after each full read. Returns how long the run may sleep, because it is nudged when anything changes from
@@ -27,7 +29,9 @@ export async function enlist({ ref, settings, memory }: Context, facts: Facts): 
   const { client, log } = Activity.current();
   try {
     const watched = await memory.recruiter.join(client, repo, enlistment);
-    return watched > 0 && isWatchable(facts) ? backstopFor(watched, poll) : 0;
+    if (watched === 0 || !isWatchable(facts)) return 0;
+    // A sweep sees only the last threads, and nothing else tells that an older one was resolved.
+    return facts.threads.length > LAST_THREADS ? POLLS_BEYOND_SWEEP * poll : backstopFor(watched, poll);
   } catch (error) {
     log.warn(`The run polls by itself, since its watcher cannot be reached: ${messageOf(error)}`);
     return 0;

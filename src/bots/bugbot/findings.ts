@@ -1,9 +1,9 @@
 import type { Facts, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { countIn, postedIn, remarkOf, shortfall } from '../shared/remarks.js';
-import { readSections } from '../shared/sections.js';
-import { newestRun } from '../shared/signs.js';
+import { countIn, postedIn, remarkOf, shortfall } from '../reading/remarks.js';
+import { readSections } from '../reading/sections.js';
+import { newestRun } from '../reading/signs.js';
 import { account, FOUND, isMarked, ownsRun, reviewsOf } from './identity.js';
 
 const SEVERITY = /^\*\*(Critical|High|Medium|Low) Severity\*\*/m;

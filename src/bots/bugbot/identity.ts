@@ -1,5 +1,5 @@
 import type { Facts, Review } from '../../core/facts.js';
-import { accountOf, runNamed } from '../shared/account.js';
+import { accountOf, runNamed } from '../reading/account.js';
 
 /** Cursor's agents and automations post under the same logins. Only a marker shows that Bugbot speaks. */
 export const account = accountOf('cursor', 'cursor-enterprise');

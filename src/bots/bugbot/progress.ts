@@ -1,7 +1,7 @@
 import type { Facts } from '../../core/facts.js';
 import type { Progress } from '../../core/review-bot.js';
 import type { Waits } from '../../core/settings.js';
-import { noticeSigns, obstacleIn, type Notices } from '../shared/notices.js';
+import { noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
 import {
   eyesSigns,
   landed,
@@ -11,7 +11,7 @@ import {
   unknownReview,
   unreviewedRun,
   weigh,
-} from '../shared/signs.js';
+} from '../reading/signs.js';
 import { account, FOUND, ownsRun, reviewsOf } from './identity.js';
 
 const REQUEST = /^(?:bugbot run|@?cursor review)/i;

@@ -1,8 +1,8 @@
 import type { Annotation, Facts, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { postedIn, remarkOf, shortfall, type Entry } from '../shared/remarks.js';
-import { newestRun } from '../shared/signs.js';
+import { postedIn, remarkOf, shortfall, type Entry } from '../reading/remarks.js';
+import { newestRun } from '../reading/signs.js';
 import { account, ownsRun, tallyOf } from './identity.js';
 
 const MARK = /^\W{0,4}?(🔴|🟡|🟣)/u;

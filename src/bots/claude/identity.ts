@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CheckRun } from '../../core/facts.js';
-import { accountOf, runNamed } from '../shared/account.js';
-import { jsonAfter } from '../shared/marks.js';
+import { accountOf, runNamed } from '../reading/account.js';
+import { jsonAfter } from '../reading/marks.js';
 
 export const account = accountOf('claude');
 

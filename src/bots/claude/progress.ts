@@ -1,7 +1,7 @@
 import type { Facts } from '../../core/facts.js';
 import type { Progress } from '../../core/review-bot.js';
-import { obstacleIn, type Notices } from '../shared/notices.js';
-import { eyesSigns, landed, runSigns, unclear, unreviewedRun, weigh, type Sign } from '../shared/signs.js';
+import { obstacleIn, type Notices } from '../reading/notices.js';
+import { eyesSigns, landed, runSigns, unclear, unreviewedRun, weigh, type Sign } from '../reading/signs.js';
 import { account, ownsRun, tallyOf } from './identity.js';
 
 const SUBSCRIPTION = /^@claude review(?! once)/;

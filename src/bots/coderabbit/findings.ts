@@ -1,10 +1,10 @@
 import type { Facts, Review, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { itemsOf, maskCode, withUnixLines } from '../shared/markdown.js';
-import type { Section } from '../shared/outline.js';
-import { countIn, placeOf, postedIn, remarkOf, shortfall, unread, type Entry } from '../shared/remarks.js';
-import { readSections, type Layout } from '../shared/sections.js';
+import { itemsOf, maskCode, withUnixLines } from '../reading/markdown.js';
+import type { Section } from '../reading/outline.js';
+import { countIn, placeOf, postedIn, remarkOf, shortfall, unread, type Entry } from '../reading/remarks.js';
+import { readSections, type Layout } from '../reading/sections.js';
 import { account } from './identity.js';
 
 const OVERFLOW = '<!-- coderabbit-collapsed-overflow';

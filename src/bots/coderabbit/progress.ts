@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Comment, CommitStatus, Facts } from '../../core/facts.js';
 import type { Progress } from '../../core/review-bot.js';
 import type { Waits } from '../../core/settings.js';
-import { isHead, jsonAfter } from '../shared/marks.js';
-import { noticeSign, noticeSigns, obstacleIn, type Notices } from '../shared/notices.js';
+import { isHead, jsonAfter } from '../reading/marks.js';
+import { noticeSign, noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
 import {
   landed,
   reviewSign,
@@ -16,7 +16,7 @@ import {
   weigh,
   working,
   type Sign,
-} from '../shared/signs.js';
+} from '../reading/signs.js';
 import { account, ownsRun, ownsStatus } from './identity.js';
 
 const SUMMARY = '<!-- This is an auto-generated comment: summarize by coderabbit.ai -->';

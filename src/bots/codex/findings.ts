@@ -1,9 +1,9 @@
 import type { Facts, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
-import { before, itemsOf, maskCode, withUnixLines } from '../shared/markdown.js';
-import { priorityIn } from '../shared/priority.js';
-import { placeOf, postedIn, remarkOf, shortfall, unread, type Entry } from '../shared/remarks.js';
-import { readSections } from '../shared/sections.js';
+import { before, itemsOf, maskCode, withUnixLines } from '../reading/markdown.js';
+import { priorityIn } from '../reading/priority.js';
+import { placeOf, postedIn, remarkOf, shortfall, unread, type Entry } from '../reading/remarks.js';
+import { readSections } from '../reading/sections.js';
 import { account, commitNamedIn, isReport } from './identity.js';
 
 const PRIORITY = /!\[P(\d) Badge\]/;

@@ -1,6 +1,6 @@
 import type { Facts } from '../../core/facts.js';
-import { accountOf } from '../shared/account.js';
-import { fullSha } from '../shared/marks.js';
+import { accountOf } from '../reading/account.js';
+import { fullSha } from '../reading/marks.js';
 
 export const account = accountOf('chatgpt-codex-connector');
 

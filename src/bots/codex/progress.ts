@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Comment, Facts } from '../../core/facts.js';
 import type { Progress } from '../../core/review-bot.js';
 import type { Waits } from '../../core/settings.js';
-import { isHead, jsonAfter } from '../shared/marks.js';
-import { noticeSigns, type Notices } from '../shared/notices.js';
+import { isHead, jsonAfter } from '../reading/marks.js';
+import { noticeSigns, type Notices } from '../reading/notices.js';
 import {
   eyesSigns,
   landed,
@@ -15,7 +15,7 @@ import {
   weigh,
   working,
   type Sign,
-} from '../shared/signs.js';
+} from '../reading/signs.js';
 import { account, commitNamedIn, isReport, REQUEST } from './identity.js';
 
 const SUMMARY = '<!-- codex-pull-request-review-summary -->';

@@ -1,8 +1,8 @@
 import type { Facts, Review, Thread, ThreadComment } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { before, itemsOf, maskCode } from '../shared/markdown.js';
-import type { Section } from '../shared/outline.js';
+import { before, itemsOf, maskCode } from '../reading/markdown.js';
+import type { Section } from '../reading/outline.js';
 import {
   countIn,
   NOWHERE,
@@ -12,8 +12,8 @@ import {
   shortfall,
   unread,
   type Entry,
-} from '../shared/remarks.js';
-import { readSections, type Layout } from '../shared/sections.js';
+} from '../reading/remarks.js';
+import { readSections, type Layout } from '../reading/sections.js';
 import { account } from './identity.js';
 import { decidingReview, refusalIn } from './progress.js';
 

@@ -1,5 +1,5 @@
 import type { CheckRun, Facts } from '../../core/facts.js';
-import { accountOf } from '../shared/account.js';
+import { accountOf } from '../reading/account.js';
 
 export const REVIEWER = 'copilot-pull-request-reviewer';
 

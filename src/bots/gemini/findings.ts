@@ -1,8 +1,8 @@
 import type { Facts, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { postedIn, remarkOf } from '../shared/remarks.js';
-import { readSections } from '../shared/sections.js';
+import { postedIn, remarkOf } from '../reading/remarks.js';
+import { readSections } from '../reading/sections.js';
 import { account, isCodeReview } from './identity.js';
 
 const BADGE = /!\[[\w-]{1,30}\]\(https:\/\/www\.gstatic\.com\/codereviewagent\/[\w.-]{1,60}\)/g;

@@ -1,5 +1,5 @@
 import type { Review } from '../../core/facts.js';
-import { accountOf } from '../shared/account.js';
+import { accountOf } from '../reading/account.js';
 
 export const account = accountOf('gemini-code-assist');
 

@@ -1,7 +1,7 @@
 import type { Facts } from '../../core/facts.js';
 import type { Progress } from '../../core/review-bot.js';
-import { noticeSign, noticeSigns, obstacleIn, type Notices } from '../shared/notices.js';
-import { eyesSigns, reviewSign, unknownReview, weigh, type Sign } from '../shared/signs.js';
+import { noticeSign, noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
+import { eyesSigns, reviewSign, unknownReview, weigh, type Sign } from '../reading/signs.js';
 import { account, isCodeReview } from './identity.js';
 
 const SUMMARY = /^\s*## Summary of Changes/;

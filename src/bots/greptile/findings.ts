@@ -1,11 +1,11 @@
 import type { Facts, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
-import { before, itemsOf, maskCode, withUnixLines } from '../shared/markdown.js';
-import { obstacleIn } from '../shared/notices.js';
-import { priorityIn } from '../shared/priority.js';
-import { countIn, placeOf, postedIn, remarkOf, shortfall, unread, type Entry } from '../shared/remarks.js';
-import { readSections, type Layout } from '../shared/sections.js';
-import { newestRun } from '../shared/signs.js';
+import { before, itemsOf, maskCode, withUnixLines } from '../reading/markdown.js';
+import { obstacleIn } from '../reading/notices.js';
+import { priorityIn } from '../reading/priority.js';
+import { countIn, placeOf, postedIn, remarkOf, shortfall, unread, type Entry } from '../reading/remarks.js';
+import { readSections, type Layout } from '../reading/sections.js';
+import { newestRun } from '../reading/signs.js';
 import { account, ownsRun, summariesOf, type Summary } from './identity.js';
 import { NOTICES } from './progress.js';
 

@@ -1,6 +1,6 @@
 import type { Facts } from '../../core/facts.js';
-import { accountOf, runNamed } from '../shared/account.js';
-import { fullSha } from '../shared/marks.js';
+import { accountOf, runNamed } from '../reading/account.js';
+import { fullSha } from '../reading/marks.js';
 
 export const account = accountOf('greptile-apps', 'greptile-apps-staging');
 

@@ -1,8 +1,8 @@
 import type { Facts } from '../../core/facts.js';
 import type { Progress } from '../../core/review-bot.js';
 import type { Waits } from '../../core/settings.js';
-import { noticeSigns, obstacleIn, type Notices } from '../shared/notices.js';
-import { countIn } from '../shared/remarks.js';
+import { noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
+import { countIn } from '../reading/remarks.js';
 import {
   eyesSigns,
   landed,
@@ -14,7 +14,7 @@ import {
   unreviewedRun,
   weigh,
   type Sign,
-} from '../shared/signs.js';
+} from '../reading/signs.js';
 import { account, ownsRun, summariesOf } from './identity.js';
 
 const REQUEST = /^@greptile/;

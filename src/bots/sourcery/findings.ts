@@ -1,9 +1,9 @@
 import type { Facts, Review, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { before, itemsOf, withUnixLines } from '../shared/markdown.js';
-import { NOWHERE, postedIn, remarkOf, shortfall, unread, type Entry } from '../shared/remarks.js';
-import { readSections } from '../shared/sections.js';
+import { before, itemsOf, withUnixLines } from '../reading/markdown.js';
+import { NOWHERE, postedIn, remarkOf, shortfall, unread, type Entry } from '../reading/remarks.js';
+import { readSections } from '../reading/sections.js';
 import { account, isFullReview } from './identity.js';
 
 const TYPE = /^\W{0,8}(issue|suggestion|nitpick|question|security)(?: \(([\w -]{1,30})\))?:/;

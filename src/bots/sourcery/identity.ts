@@ -1,5 +1,5 @@
 import type { Review } from '../../core/facts.js';
-import { accountOf, runNamed } from '../shared/account.js';
+import { accountOf, runNamed } from '../reading/account.js';
 
 export const account = accountOf('sourcery-ai');
 

@@ -1,8 +1,8 @@
 import type { Facts } from '../../core/facts.js';
 import type { Progress } from '../../core/review-bot.js';
 import type { Waits } from '../../core/settings.js';
-import { noticeSigns, obstacleIn, type Notices } from '../shared/notices.js';
-import { reviewSign, runSigns, settling, unknownReview, unreviewedRun, weigh } from '../shared/signs.js';
+import { noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
+import { reviewSign, runSigns, settling, unknownReview, unreviewedRun, weigh } from '../reading/signs.js';
 import { account, isFullReview, ownsRun } from './identity.js';
 
 /** An approval of a push that it did not review in full. */

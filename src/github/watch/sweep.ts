@@ -9,7 +9,7 @@ import { time } from '../values.js';
 import { queryPulls } from './batch.js';
 import { digestOf } from './digest.js';
 
-const LAST_THREADS = 100;
+export const LAST_THREADS = 100;
 const LAST_COMMENTS = 20;
 
 /** What no glance is sure to show. Both a sweep and a run's own read can tell it, so the two can be compared. */
