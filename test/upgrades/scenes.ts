@@ -55,7 +55,7 @@ async function steering(world) {
   await withClient(world, (client) =>
     client.workflow.getHandle(workflowIdFor(pull)).signal('overrideCap', { maxRounds: 3 }),
   );
-  await world.statusWhen(pull, ({ state, maxRounds }) => state === 'needs_human' && maxRounds === 3);
+  await world.statusWhen(pull, ({ state, maxRounds }) => state === 'waiting' && maxRounds === 3);
   await togreen.cancel(pull.url);
   await world.statusWhen(pull, 'cancelled');
 }
@@ -157,6 +157,7 @@ function openPull(world, name, paths) {
   const repo = world.createRepo({ name });
   scriptCi(repo, { run: () => true });
   const findings = paths.map((path) => ({ path, line: 1, body: 'Typo: `BUG` should be `OK`.' }));
-  scriptCopilot(repo, { review: ({ count }) => (count === 1 ? findings : []) });
+  // The second review never ends, so the run is still there to be cancelled.
+  scriptCopilot(repo, { review: ({ count }) => (count === 1 ? findings : hold().released) });
   return repo.openPull({ files: Object.fromEntries(paths.map((path) => [path, 'BUG\n'])) });
 }
