@@ -106,6 +106,7 @@ services:
       GITHUB_APP_ID: ${GITHUB_APP_ID:-}
       GITHUB_APP_PRIVATE_KEY: ${GITHUB_APP_PRIVATE_KEY:-}
       GITHUB_API_URL: ${GITHUB_API_URL:-}
+      TOGREEN_REVIEWER_TOKEN: ${TOGREEN_REVIEWER_TOKEN:-}
     configs: &togreen-configs
       - source: togreen-config
         target: /var/lib/togreen/config.yml

@@ -2,6 +2,7 @@ import { resolveRepository } from '../config/reference.js';
 import { TogreenError } from '../core/errors.js';
 import { queueIdOf } from '../core/queues/group.js';
 import type { GroupStatus } from '../core/queues/status.js';
+import { ensureLabel } from '../github/labels.js';
 import { agentsOf, cancelGroup, type GroupOptions, startGroup, type StartedGroup } from './group.js';
 import { readGround } from './ground.js';
 import type { Session } from './session.js';
@@ -16,8 +17,12 @@ export type Draining = StartedGroup;
 export async function drain(session: Session, repository: string, options: DrainOptions): Promise<Draining> {
   const repo = resolveRepository(repository, session.surroundings.env);
   const agents = agentsOf(options);
-  const { settings } = await readGround(session, repo, { ...options.settings, gate: true });
-  const shape = { kind: 'queue', watch: options.watch ?? false } as const;
+  const { github, settings, defaultBranch } = await readGround(session, repo, {
+    ...options.settings,
+    gate: true,
+  });
+  await ensureLabel({ github, ref: repo, writeGapMs: settings.wait.write }, settings.labels.queue);
+  const shape = { kind: 'queue', watch: options.watch ?? false, defaultBranch } as const;
   return startGroup(session, queueIdOf(repo), { repo, settings, agents, shape });
 }
 

@@ -3,7 +3,7 @@ import { nameOf, type PullRef } from '../core/pull-ref.js';
 import { stackIdOf } from '../core/queues/group.js';
 import type { GroupStatus } from '../core/queues/status.js';
 import { findStack } from '../github/find-stack.js';
-import { pullRefusal } from '../inspect/preflight.js';
+import { memberRefusals } from '../inspect/member-refusals.js';
 import { WORKFLOW_TYPES } from '../workflows/queues/messages.js';
 import { agentsOf, cancelGroup, type GroupOptions, reach, startGroup, type StartedGroup } from './group.js';
 import { readGround } from './ground.js';
@@ -19,10 +19,8 @@ export async function stack(session: Session, pull: PullName, options: StackOpti
   const repo = { host: ref.host, owner: ref.owner, repo: ref.repo };
   const { github, settings, viewer, defaultBranch } = await readGround(session, repo, options.settings ?? {});
   const { pulls, isNative } = await findStack({ github, ref }, defaultBranch);
-  for (const member of pulls) {
-    const refusal = pullRefusal({ ...repo, number: member.number }, member, viewer, settings);
-    if (refusal) throw new TogreenError(refusal);
-  }
+  const [refusal] = (await memberRefusals({ github, ref: repo }, pulls, viewer, settings)).values();
+  if (refusal) throw new TogreenError(refusal);
   const [lowest] = pulls;
   const numbers = pulls.map((member) => member.number);
   const workflowId = (await stackUnderWay(session, ref, numbers)) ?? stackIdOf(repo, lowest.number);

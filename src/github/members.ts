@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { TogreenError } from '../core/errors.js';
-import type { Actor } from '../core/facts.js';
 import type { RepoContext } from './client.js';
-import { query, queryRepository } from './graphql.js';
+import { queryRepository } from './graphql.js';
 import { PAGE_SIZE } from './rest.js';
-import { author, AUTHOR, optionalSha, refTip, viewer } from './values.js';
+import { author, AUTHOR, optionalSha, refTip } from './values.js';
 
 const FIELDS = `number title url state isCrossRepository ${AUTHOR}
   headRefName headRefOid headRef { target { oid } } baseRefName
@@ -53,11 +52,6 @@ const page = z.object({
 /** All of a queue passes through one payload of Temporal, which ends at 2 MB. */
 const MOST_QUEUED = 300;
 const action = 'list pull requests';
-
-export async function readViewer(ctx: RepoContext): Promise<Actor> {
-  const operation = { action: "read the token's account", document: 'query { viewer { login } }' };
-  return (await query(ctx, operation, z.object({ viewer }))).viewer;
-}
 
 /** The open ones, oldest first. */
 export async function pullsWithLabel(ctx: RepoContext, label: string): Promise<Outline[]> {

@@ -9,7 +9,7 @@ const TURN_WITH_AGENT = 'waiting for its turn with the agent';
 
 let world, temporal;
 beforeAll(async () => {
-  world = await startWorld({ reviewers: [] });
+  world = await startWorld({ reviewers: [], allowAuthors: ['*'] });
   temporal = temporalOf(world);
 });
 afterAll(async () => {
@@ -35,32 +35,42 @@ test('it reworks, reviews and merges, and a stuck pull request holds no other', 
   repo.openPull({ labels });
   repo.openPull({ labels: [...labels, 'needs-human'] });
   repo.openPull({ labels, author: 'stranger' });
-  repo.openPull({ labels, author: 'stranger', fork: true });
+  const fork = repo.openPull({ labels, author: 'stranger', fork: true });
   const outside = repo.openPull();
 
   const args = ['drain', repo.fullName, '--merge', 'squash', '--on-red-ci', 'ask', '--json'];
   const { exitCode, json, stderr } = await world.cli(args);
 
-  expect(statesOf(json)).toEqual([
-    'needs_human',
-    'merged',
-    'merged',
-    'skipped',
-    'needs_human',
-    'needs_human',
-  ]);
+  expect(statesOf(json)).toEqual(['needs_human', 'merged', 'merged', 'skipped', 'needs_human', 'skipped']);
   expect(exitCode).toBe(1);
   expect(stderr).toContain('#4 skipped: it has the label needs-human');
-  expect(stderr).toContain('add stranger to `allowAuthors`');
-  expect(stderr).toContain('comes from a fork');
+  expect(stderr).toContain('is by stranger, who has no write access');
+  expect(fork.labels).toEqual([...labels, 'needs-human']);
+  expect(fork.reviews.map(({ body }) => body)).toEqual([expect.stringContaining('comes from a fork')]);
   expect(repo.read('a.txt')).toBe('OK\n');
   expect(reworked.labels).toEqual([...labels, 'agent-approved']);
   expect([outside.state, outside.reviews]).toEqual(['open', []]);
 
-  for (const number of [5, 6]) repo.pulls[number - 1].addLabels('needs-human');
+  repo.pulls[4].addLabels('needs-human');
   red.removeLabel('agent-roadmap');
   expect(await world.cli(args)).toMatchObject({ exitCode: 0, json: { state: 'done' } });
   await world.statusWhen(red, 'cancelled');
+});
+
+test('it creates its label, and merges nothing into the branch of a pull request that has ended', async () => {
+  const repo = createRepo();
+  await statusWhen(await world.togreen.drain(repo.fullName), ({ hasEnded }) => hasEnded);
+  expect([...repo.labels.keys()]).toContain('agent-roadmap');
+  const parent = repo.openPull();
+  const child = repo.openPull({ labels, base: parent.branch });
+  parent.close();
+
+  const queue = await world.togreen.drain(repo.fullName, { settings: { merge: 'squash' } });
+
+  expect((await statusWhen(queue)).pulls).toMatchObject([
+    { state: 'needs_human', needs: [expect.stringContaining('the branch of #1, which has ended')] },
+  ]);
+  expect(child.state).toBe('open');
 });
 
 test('where branches must be up to date, each is updated once, in its turn', async () => {
@@ -105,6 +115,29 @@ test('turns outlast continue-as-new, a terminated run gives its own back, and ca
   expect([ended.state, ...statesOf(ended)]).toEqual(['cancelled', 'cancelled', 'cancelled']);
   await world.statusWhen(second, 'cancelled');
   await world.statusWhen(stranger, 'needs_human');
+  await world.cancelRuns();
+}, 300_000);
+
+test('a run that joined still names its queue after continue-as-new', async () => {
+  const repo = createRepo();
+  const pull = repo.openPull({ labels, draft: true });
+  await world.togreen.drive(pull.url, { settings: { merge: 'squash' } });
+  await world.togreen.drain(repo.fullName);
+  const handle = await temporal.handle(repo, pull.number);
+  const coordinator = async () => (await handle.describe()).memo?.coordinator;
+  await eventually(coordinator);
+
+  const { runId } = await handle.describe();
+  await eventually(async () => {
+    const now = await handle.describe();
+    if (now.runId !== runId) return true;
+    if (now.historyLength >= 1000) await handle.signal('resume');
+    else await Promise.all(Array.from({ length: 40 }, () => handle.signal('filler')));
+    return false;
+  });
+
+  expect(await eventually(coordinator)).toMatch(/\/queue$/);
+  await world.togreen.cancelDrain(repo.fullName);
   await world.cancelRuns();
 }, 300_000);
 

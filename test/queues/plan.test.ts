@@ -1,9 +1,17 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { absorbReport, absorbSightings, absorbSurvey, absorbUptake } from '../../src/core/queues/absorb.js';
+import {
+  absorbBriefing,
+  absorbHandOver,
+  absorbReport,
+  absorbResume,
+  absorbSightings,
+  absorbSurvey,
+  absorbUptake,
+} from '../../src/core/queues/absorb.js';
 import { emptyRoster, queueIdOf, stackIdOf } from '../../src/core/queues/group.js';
 import { isOver, nextGrants, nextMoves } from '../../src/core/queues/plan.js';
-import { groupStatusOf } from '../../src/core/queues/status.js';
+import { groupStatusOf, isResting } from '../../src/core/queues/status.js';
 import { holds, keepsMergeTurn, turnsFor } from '../../src/core/queues/turns.js';
 import { workflowIdOf } from '../../src/core/pull-ref.js';
 import { handOver, wait } from '../../src/core/run/step.js';
@@ -23,7 +31,7 @@ function listed(number, changes = {}) {
       branch: `b${number}`,
       base: 'main',
     },
-    ...{ mergeCommit: null, isFork: false, isConflicting: false, refusal: null },
+    ...{ endedParent: null, mergeCommit: null, isFork: false, isConflicting: false, refusal: null },
     ...{ hasQueueLabel: true, hasHumanLabel: false, ...changes },
   };
 }
@@ -133,6 +141,55 @@ describe('a queue', () => {
     expect(queue.status().pulls[1]).toMatchObject({ state: 'blocked', summary: 'waiting for #1 to land' });
   });
 
+  test('holds a child until it is retargeted, and never lets it merge into a dead branch', () => {
+    const queue = queueOf(listed(1), listed(2, { base: 'b1' }));
+    queue.report(1);
+    queue.survey({ 1: { state: 'merged' } });
+    expect(queue.moves()).toEqual(['brief 1']);
+    queue.report(1, { state: 'merged' });
+    expect(queue.moves()).toEqual([]);
+    queue.survey({ 2: { endedParent: 1 } });
+    expect([queue.moves(), queue.status().state]).toEqual([[], 'needs_human']);
+    expect(queue.status().pulls[1].needs).toEqual([expect.stringContaining('Retarget it')]);
+    queue.survey({ 2: { base: 'main', endedParent: null } });
+    expect(queue.moves()).toEqual(['start 2']);
+  });
+
+  test('checks a green again after a conflict, and when the command is run again', () => {
+    const queue = queueOf(listed(1), listed(2));
+    for (const number of [1, 2]) queue.report(number, { state: 'green' });
+    queue.survey({ 2: { isConflicting: true } });
+    expect(queue.moves()).toEqual(['start 2']);
+    absorbResume(queue.roster);
+    expect(queue.moves()).toEqual(['start 1', 'start 2']);
+  });
+
+  test('hands a fork to a person after the other moves, and once for each head', () => {
+    const queue = queueOf(listed(1, { isFork: true, refusal: 'A fork.' }), listed(2));
+    expect(queue.moves()).toEqual(['start 2']);
+    queue.report(2, { state: 'green' });
+    expect(queue.moves()).toEqual(['handOver 1']);
+    absorbHandOver(queue.roster, queue.roster.members[0], 'h1');
+    queue.survey({ 1: { hasHumanLabel: true } });
+    expect(queue.status().state).toBe('done');
+    queue.survey({ 1: { hasHumanLabel: false } });
+    expect([queue.moves(), queue.status().state]).toEqual([[], 'needs_human']);
+  });
+
+  test('rests only while all waits for a person, and never when it watches', () => {
+    const queue = queueOf(listed(1));
+    const rests = (changes) => {
+      queue.report(1, changes);
+      queue.survey();
+      return isResting(queue.charter, queue.roster);
+    };
+    expect(rests({ state: 'needs_human' })).toBe(true);
+    expect(rests({ state: 'needs_human', head: 'newer' })).toBe(false);
+    expect(rests({ state: 'waiting' })).toBe(false);
+    queue.charter.shape.watch = true;
+    expect(rests({ state: 'needs_human' })).toBe(false);
+  });
+
   test("believes a run over an older look at Temporal, and knows a stranger's run in place of its own", () => {
     const queue = queueOf(listed(1), listed(2));
     queue.report(2);
@@ -181,6 +238,33 @@ describe('a stack', () => {
         needs: [expect.stringContaining(need)],
       });
     }
+  });
+
+  test.each(['paused', 'cancelled'])('pushes nothing to a member whose run is %s', (state) => {
+    const stack = stackOf();
+    stack.takeUp({ kind: 'needless' });
+    stack.report(1, { head: 'newer' });
+    stack.report(2, { state });
+    stack.survey({ 1: { head: 'newer' } });
+    absorbBriefing(stack.roster.members[1]);
+    expect(stack.moves()).toEqual([]);
+    expect(stack.status().pulls[1].needs).toEqual([expect.stringContaining(`Its run is ${state}`)]);
+    stack.report(2);
+    expect(stack.moves()).toEqual(['takeUp 2']);
+  });
+
+  test('asks a person when GitHub does not rebase a native one, and goes on once it is rebased', () => {
+    const stack = stackOf(true);
+    for (let waited = 0; waited <= settings.wait.review; waited += settings.wait.poll) {
+      expect(stack.status().state).toBe('working');
+      stack.survey({ 1: landed });
+      stack.takeUp({ kind: 'awaited' });
+    }
+    expect(stack.status().state).toBe('needs_human');
+    expect(stack.status().pulls[1].needs).toEqual([expect.stringContaining('Rebase the stack')]);
+    stack.survey();
+    stack.takeUp({ kind: 'needless' });
+    expect(stack.status().pulls[1].needs).toEqual([]);
   });
 
   test('merges no base into a native one, and waits for its rebase', () => {

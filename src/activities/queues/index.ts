@@ -1,7 +1,11 @@
+import type { Actor } from '../../core/facts.js';
 import type { Sighting } from '../../core/queues/absorb.js';
 import type { Charter, Listed, TakenUp, Uptake } from '../../core/queues/group.js';
+import type { GitHub } from '../../github/client.js';
+import { readViewer } from '../../github/viewer.js';
 import type { Harness } from '../harness.js';
 import { findRuns } from './find-runs.js';
+import { handOverFork } from './hand-over-fork.js';
 import { listMembers } from './list-members.js';
 import { takeUp } from './take-up.js';
 
@@ -9,14 +13,21 @@ export interface QueueActivities {
   listMembers: (charter: Charter, numbers: number[]) => Promise<Listed[]>;
   findRuns: (charter: Charter, numbers: number[]) => Promise<Sighting[]>;
   takeUp: (charter: Charter, uptake: Uptake) => Promise<TakenUp>;
+  handOverFork: (charter: Charter, fork: Pick<Listed, 'number' | 'head'>) => Promise<null>;
 }
 
 export function queueActivities(harness: Harness): QueueActivities {
+  const viewers = new WeakMap<GitHub, Actor>();
   return {
     listMembers: (charter, numbers) =>
-      harness.run(charter.repo, ({ github }, signal) =>
-        listMembers({ github, ref: charter.repo, signal }, charter, numbers),
-      ),
+      harness.run(charter.repo, async ({ github }, signal) => {
+        const ctx = { github, ref: charter.repo, signal, keepsReserve: true };
+        const viewer = viewers.get(github) ?? (await readViewer(ctx));
+        viewers.set(github, viewer);
+        return listMembers(ctx, charter, viewer, numbers);
+      }),
+    handOverFork: ({ repo, settings }, { number, head }) =>
+      harness.wrap(handOverFork)({ ref: { ...repo, number }, settings }, head),
     findRuns: ({ repo }, numbers) => harness.run(repo, () => findRuns(repo, numbers)),
     // Not through `wrap`, where it would wait for whatever the pull request's run is doing.
     takeUp: ({ repo, settings }, uptake) =>

@@ -73,6 +73,7 @@ export function absorbSurvey({ shape }: Charter, roster: Roster, pulls: Listed[]
       continue;
     }
     if (isNewsToRun(member, pull)) member.isBriefed = false;
+    if (pull.isConflicting && !member.pull.isConflicting) voidGreen(member);
     member.pull = pull;
     member.awaitsRebase = false;
   }
@@ -90,10 +91,9 @@ export function absorbSurvey({ shape }: Charter, roster: Roster, pulls: Listed[]
 }
 
 export function absorbUptake(roster: Roster, member: Member, uptake: Uptake, result: TakenUp): void {
-  if (result.kind === 'awaited') {
-    member.awaitsRebase = true;
-    return;
-  }
+  member.awaitsRebase = result.kind === 'awaited';
+  member.looksForRebase = member.awaitsRebase ? member.looksForRebase + 1 : 0;
+  if (member.awaitsRebase) return;
   // Only a landing is remembered for good. Any other key names two heads, and is of no use once one has moved.
   member.takenUp = [...member.takenUp.filter((key) => key.startsWith('#')), uptake.key];
   if (result.kind === 'needless' && !uptake.landed) return;
@@ -104,13 +104,26 @@ export function absorbUptake(roster: Roster, member: Member, uptake: Uptake, res
   };
   member.isBriefed = false;
   member.changedAt = ++roster.clock;
-  if (member.run?.state === 'green') member.run = null;
+  voidGreen(member);
+}
+
+export function absorbHandOver(roster: Roster, member: Member, head: string): void {
+  member.handedOver = head;
+  member.changedAt = ++roster.clock;
+}
+
+/** Whoever runs the command again gets today's answer: a check or a thread can spoil a green at the same head. */
+export function absorbResume(roster: Roster): void {
+  roster.hold = null;
+  roster.setbacks = {};
+  roster.changedAt = ++roster.clock;
+  roster.members.forEach(voidGreen);
 }
 
 /** Until the run answers, it must not seem to need a person for something that has just changed. */
 export function absorbBriefing(member: Member): void {
   member.isBriefed = true;
-  if (member.run && isLive(member.run) && member.run.tie !== 'other')
+  if (member.run && isLive(member.run) && member.run.tie !== 'other' && member.run.state !== 'paused')
     member.run = { ...member.run, state: 'working', summary: 'reading the pull request', needs: [] };
 }
 
@@ -119,6 +132,10 @@ export function setRun(roster: Roster, member: Member, run: Report | null): void
   // A run that comes to rest has usually changed something: a label, the head, the state.
   if (run?.state !== member.run?.state && !(run && isUnderWay(run.state))) member.changedAt = roster.clock;
   member.run = run;
+}
+
+function voidGreen(member: Member): void {
+  if (member.run?.state === 'green') member.run = null;
 }
 
 function isNewsToRun({ pull: before, run }: Member, now: Listed): boolean {
@@ -132,5 +149,5 @@ function isNewsToRun({ pull: before, run }: Member, now: Listed): boolean {
 
 function newMember(pull: Listed): Member {
   const nothingYet = { run: null, granted: {}, takenUp: [], heardAt: 0, changedAt: 0 };
-  return { pull, ...nothingYet, isBriefed: true, awaitsRebase: false };
+  return { pull, ...nothingYet, isBriefed: true, awaitsRebase: false, looksForRebase: 0, handedOver: null };
 }

@@ -17,6 +17,7 @@ export interface Charter {
 export interface QueueShape {
   kind: 'queue';
   watch: boolean;
+  defaultBranch: string;
 }
 
 export interface StackShape {
@@ -39,6 +40,8 @@ export interface Listed {
   head: string;
   branch: string;
   base: string;
+  /** In a queue that merges: the merged or closed pull request that left `base` behind. */
+  endedParent: number | null;
   mergeCommit: string | null;
   isFork: boolean;
   isConflicting: boolean;
@@ -85,6 +88,10 @@ export interface Member {
   /** The keys of the uptakes that are dealt with. */
   takenUp: string[];
   awaitsRebase: boolean;
+  /** How often in a row it was found not rebased. */
+  looksForRebase: number;
+  /** The head at which it was handed to a person, as a fork is. */
+  handedOver: string | null;
   /** By the roster's clock: its last report, and the last event that GitHub must be read after. */
   heardAt: number;
   changedAt: number;

@@ -1,5 +1,13 @@
 import { keyOf } from '../hash.js';
-import type { Charter, Listed, Member, Roster, StackShape, Uptake } from './group.js';
+import {
+  type Charter,
+  isLive,
+  type Listed,
+  type Member,
+  type Roster,
+  type StackShape,
+  type Uptake,
+} from './group.js';
 import type { Turn } from './turns.js';
 
 /** What its group allows a member just now. */
@@ -18,28 +26,36 @@ export interface Place {
 const FREE: Place = { mayStart: true, withheld: [], obstacle: null, behind: null, uptake: null, base: null };
 const HELD: Place = { ...FREE, mayStart: false, withheld: ['base', 'merge'] };
 
-export function placeOf(charter: Charter, { members }: Roster, member: Member): Place {
+export function placeOf(charter: Charter, roster: Roster, member: Member): Place {
+  const { members } = roster;
   const { pull } = member;
   if (pull.state !== 'open') return HELD;
   if (pull.refusal !== null) return { ...HELD, obstacle: pull.refusal };
-  if (charter.shape.kind === 'queue') return placeInQueue(charter, members, pull);
+  if (charter.shape.kind === 'queue') return placeInQueue(charter, roster, pull);
   const below = members.slice(0, members.indexOf(member)).map((lower) => lower.pull);
   return placeInStack(charter.shape, below.reverse(), member);
 }
 
-function placeInQueue({ settings }: Charter, members: Member[], pull: Listed): Place {
+function placeInQueue({ settings }: Charter, { members, surveyedAt }: Roster, pull: Listed): Place {
   if (!pull.hasQueueLabel) return HELD;
   if (pull.hasHumanLabel) return { ...FREE, mayStart: false };
+  if (settings.merge === 'off') return FREE;
   // Merging it now would put it into the other's branch, after the other was reviewed.
-  const parent = members.find(
-    ({ pull: other }) => other.state === 'open' && !other.isFork && other.branch === pull.base,
-  );
-  return parent && settings.merge !== 'off' ? { ...HELD, behind: parent.pull.number } : FREE;
+  const parent = members
+    .filter(({ pull: other }) => !other.isFork && other.branch === pull.base)
+    // The run of a merged one has yet to retarget it, or has done so since the last read.
+    .find(
+      ({ pull: other, run, changedAt }) => other.state === 'open' || isLive(run) || changedAt > surveyedAt,
+    );
+  if (parent) return { ...HELD, behind: parent.pull.number };
+  if (pull.endedParent === null) return FREE;
+  const obstacle = `It targets ${pull.base}, the branch of #${pull.endedParent}, which has ended. Retarget it.`;
+  return { ...HELD, obstacle };
 }
 
 /** @param below nearest first */
 function placeInStack({ trunk, isNative }: StackShape, below: Listed[], member: Member): Place {
-  const { pull, takenUp, awaitsRebase } = member;
+  const { pull, run, takenUp, awaitsRebase } = member;
   const closed = below.find(({ state }) => state === 'closed');
   if (closed) {
     const obstacle = `#${closed.number} below it is closed. Reopen it, or cancel the stack and retarget what is above it.`;
@@ -66,6 +82,10 @@ function placeInStack({ trunk, isNative }: StackShape, below: Listed[], member: 
     ...(parent && !isNative ? [{ key: keyOf(parent.head, head), commit: parent.head, landed: null }] : []),
   ];
   const due = sources.find(({ key }) => !takenUp.includes(key));
+  if (due && !isNative && (run?.state === 'paused' || run?.state === 'cancelled')) {
+    const next = run.state === 'paused' ? 'Resume it' : 'Drive it again';
+    return { ...HELD, obstacle: `Its run is ${run.state}, so ${base} is not merged into it. ${next}.` };
+  }
   if (due) return { ...HELD, uptake: { ...due, number, branch, head, base, isNative } };
   if (pull.base !== base)
     return { ...HELD, obstacle: `It still targets ${pull.base}. Retarget it to ${base}.` };

@@ -10,6 +10,7 @@ export type Move = { member: Member } & (
     }
   | /** It has left the queue. */ { kind: 'dismiss' }
   | { kind: 'takeUp'; uptake: Uptake }
+  | /** Labels a fork for a person, and says why. */ { kind: 'handOver' }
 );
 
 export interface Grant {
@@ -27,16 +28,25 @@ export function nextMoves(charter: Charter, roster: Roster): Move[] {
   );
   // An uptake moves a head, on which everything above it depends.
   const uptake = moves.find(({ kind }) => kind === 'takeUp');
-  return uptake ? [uptake] : moves;
+  if (uptake) return [uptake];
+  // A hand-over can fail, so it goes last and alone.
+  const sure = moves.filter(({ kind }) => kind !== 'handOver');
+  return sure.length > 0 ? sure : moves.slice(0, 1);
 }
 
 function moveFor({ shape }: Charter, member: Member, { uptake, mayStart, base }: Place): Move | null {
   const { pull, run, isBriefed } = member;
   if (uptake) return { kind: 'takeUp', member, uptake };
+  if (shape.kind === 'queue' && isNewFork(member)) return { kind: 'handOver', member };
   if (!isLive(run)) return mayStart && lacksRun(member) ? { kind: 'start', member } : null;
   if (shape.kind === 'queue' && pull.state === 'open' && !pull.hasQueueLabel)
     return { kind: 'dismiss', member };
   return isBriefed ? null : { kind: 'brief', member, base };
+}
+
+/** Once for each head, so that the label is not put back when a person takes it off. */
+function isNewFork({ pull, handedOver }: Member): boolean {
+  return pull.isFork && pull.state === 'open' && !pull.hasHumanLabel && handedOver !== pull.head;
 }
 
 /** For an open pull request whose run, if it had one, has ended. What a person cancelled stays cancelled. */

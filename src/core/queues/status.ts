@@ -57,6 +57,15 @@ export function groupStatusOf(charter: Charter, roster: Roster): GroupStatus {
   return { ...status, state: pulls.every(({ state }) => DONE.includes(state)) ? 'done' : 'needs_human' };
 }
 
+/** Only a person can move it, and its runs tell when one has. GitHub need not be read at every poll. */
+export function isResting(charter: Charter, roster: Roster): boolean {
+  if (charter.shape.kind === 'queue' && charter.shape.watch) return false;
+  const hasUnreadPush = roster.members.some(
+    ({ pull, run }) => isLive(run) && run?.head && pull.state === 'open' && run.head !== pull.head,
+  );
+  return !hasUnreadPush && groupStatusOf(charter, roster).state !== 'working';
+}
+
 function standingOf({ shape, settings }: Charter, member: Member, place: Place): Standing {
   const { pull, run } = member;
   const as = (state: Standing['state'], summary: string, ...needs: string[]): Standing => ({
@@ -69,6 +78,8 @@ function standingOf({ shape, settings }: Charter, member: Member, place: Place):
   if (shape.kind === 'queue' && pull.hasHumanLabel && !(run && isUnderWay(run.state)))
     return as('skipped', `it has the label ${settings.labels.human}`);
   if (place.obstacle !== null) return as('needs_human', 'togreen cannot take it further', place.obstacle);
+  if (member.looksForRebase * settings.wait.poll > settings.wait.review)
+    return as('needs_human', 'GitHub has not rebased it', REBASE);
   if (member.awaitsRebase) return as('waiting', 'waiting for GitHub to rebase it');
   if (place.uptake) return as('working', `taking in ${place.uptake.base}`);
 

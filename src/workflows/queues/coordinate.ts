@@ -1,8 +1,8 @@
 import { CancellationScope, isCancellation, setHandler, workflowInfo } from '@temporalio/workflow';
-import { absorbReport } from '../../core/queues/absorb.js';
+import { absorbReport, absorbResume } from '../../core/queues/absorb.js';
 import { isStale } from '../../core/queues/group.js';
 import { isOver, nextMoves } from '../../core/queues/plan.js';
-import type { GroupStatus } from '../../core/queues/status.js';
+import { type GroupStatus, isResting } from '../../core/queues/status.js';
 import { afterSetback } from '../../core/run/setbacks.js';
 import { cancel, resume } from '../messages.js';
 import { ActionFailed } from '../perform.js';
@@ -12,6 +12,7 @@ import { dismissAll, findRuns, makeMove, survey } from './moves.js';
 
 /** Keeps a history short enough to read in the Temporal UI. */
 const MOST_EVENTS = 1000;
+const POLLS_PER_READ_AT_REST = 30;
 
 /** Starts a run for each member and deals out turns, until none is left. */
 export async function coordinate(input: messages.GroupInput): Promise<GroupStatus> {
@@ -41,18 +42,27 @@ async function loop(group: Group): Promise<void> {
   const { charter, roster } = group;
   const { wait } = charter.settings;
   const mayAct = (): boolean => roster.hold === null && Date.now() >= (group.backoff?.until ?? 0);
-  const hasWork = (): boolean => mayAct() && (isStale(roster) || nextMoves(charter, roster).length > 0);
   let pollAt = 0;
+  let unreadPolls = 0;
+  const isReadDue = (): boolean =>
+    isStale(roster) ||
+    unreadPolls >= POLLS_PER_READ_AT_REST ||
+    (unreadPolls > 0 && !isResting(charter, roster));
+  const hasWork = (): boolean => mayAct() && (isReadDue() || nextMoves(charter, roster).length > 0);
   while (!isOver(charter, roster)) {
     if (isLong()) await group.continueAsNew();
     try {
-      const isPollDue = Date.now() >= pollAt;
-      if (isPollDue) {
+      if (Date.now() >= pollAt) {
+        // The count does not pass through continue-as-new, so each execution begins with a read.
+        unreadPolls += pollAt === 0 ? POLLS_PER_READ_AT_REST : 1;
         pollAt = Date.now() + wait.poll;
         await findRuns(group);
       }
       if (mayAct()) {
-        if (isPollDue || isStale(roster)) await survey(group);
+        if (isReadDue()) {
+          await survey(group);
+          unreadPolls = 0;
+        }
         await Promise.all(nextMoves(charter, roster).map((move) => makeMove(group, move)));
         group.backoff = null;
       }
@@ -79,9 +89,8 @@ function listen(group: Group, stop: () => void): void {
   setHandler(messages.charter, () => charter);
   setHandler(cancel, stop);
   setHandler(resume, () => {
-    roster.hold = group.backoff = null;
-    roster.setbacks = {};
-    roster.changedAt = ++roster.clock;
+    group.backoff = null;
+    absorbResume(roster);
   });
   setHandler(messages.keepWatching, () => {
     if (charter.shape.kind === 'queue') charter.shape.watch = true;

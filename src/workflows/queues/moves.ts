@@ -10,6 +10,7 @@ import type { QueueActivities } from '../../activities/queues/index.js';
 import { nameOf, workflowIdOf } from '../../core/pull-ref.js';
 import {
   absorbBriefing,
+  absorbHandOver,
   absorbSightings,
   absorbStart,
   absorbSurvey,
@@ -74,11 +75,19 @@ export async function makeMove(group: Group, move: Move): Promise<void> {
       return;
     case 'dismiss':
       await dismiss(group, member);
-      return setRun(group.roster, member, null);
+      setRun(group.roster, member, null);
+      return;
+    case 'handOver': {
+      const { number, head } = member.pull;
+      await call(group, 'handOverFork', { number, head }, `Handing #${number} to a person`);
+      absorbHandOver(group.roster, member, head);
+      return;
+    }
     case 'takeUp': {
       const { uptake } = move;
       const result = await call(group, 'takeUp', uptake, `Bringing ${uptake.base} into #${uptake.number}`);
-      return absorbUptake(group.roster, member, uptake, result);
+      absorbUptake(group.roster, member, uptake, result);
+      return;
     }
   }
 }

@@ -34,6 +34,9 @@ export class Turns {
     public coordinator: string | undefined,
     readonly claims: Claims = { asked: {}, granted: {}, isLanding: false },
   ) {
+    // Continue-as-new keeps only the memo that the first execution began with.
+    if ((workflowInfo().memo?.coordinator ?? undefined) !== coordinator)
+      upsertMemo({ coordinator: coordinator ?? null });
     setHandler(messages.brief, (from, base) => this.onBrief(from, base));
     setHandler(messages.grant, (turn, ticket) => {
       if (claims.asked[turn] !== ticket) return;
