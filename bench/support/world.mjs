@@ -7,7 +7,7 @@ export async function inWorld(config, use) {
   const world = await startWorld(config);
   // The service is detached, so Ctrl-C alone would leave it running.
   const interrupt = () => world.close().finally(() => process.exit(130));
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   try {
     return await use(world);
   } finally {
