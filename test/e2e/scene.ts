@@ -62,7 +62,7 @@ export const isPushTo = (repo) => (request) =>
 export function useWorld(env) {
   let world, temporal;
   beforeAll(async () => {
-    world = await startWorld({ wait: { poll: '100ms' } }, env);
+    world = await startWorld({}, env);
     temporal = await connectTemporal(world.env, { start: true, worker: true });
   });
   afterEach(() => world.cancelRuns());

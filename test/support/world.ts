@@ -14,7 +14,7 @@ export * from '../../dist/sandbox/index.js';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
-export const QUICK = { poll: '300ms', settle: '1s', checks: '500ms', write: '0ms' };
+export const QUICK = { poll: '500ms', settle: '1s', checks: '500ms', write: '0ms' };
 
 /**
  * The built package with a scratch home, its own embedded Temporal, a stand-in and a scripted agent.
@@ -96,6 +96,6 @@ export async function eventually(read, test = Boolean, limitMs = 90_000) {
     if (test(value)) return value;
     if (Date.now() > deadline)
       throw new Error(`Gave up waiting. Last seen: ${JSON.stringify(value, null, 2)}`);
-    await sleep(100);
+    await sleep(250);
   }
 }
