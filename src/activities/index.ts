@@ -66,9 +66,10 @@ export const ACTIONS: Actions = {
 
 export async function createActivities(env: Env): Promise<object> {
   const harness = new Harness(await openAccess(env));
-  const names = Object.keys(ACTIONS) as InRepository[];
-  const activityOf = <Name extends InRepository>(name: Name): unknown => harness.wrap(ACTIONS[name]);
-  const effects = Object.fromEntries(names.map((name) => [name, activityOf(name)]));
+  const actions: Record<string, (context: Context, given: never) => Promise<unknown>> = ACTIONS;
+  const effects = Object.fromEntries(
+    Object.entries(actions).map(([name, action]) => [name, harness.wrap(action)]),
+  );
   // It needs no GitHub, and must work when GitHub is what has failed.
   const notifying = { notify: (job: Job, news: Given<'notify'>) => notify(env, job, news) };
   return { ...effects, ...notifying, ...queueActivities(harness), ...watcherActivities(harness) };

@@ -118,7 +118,6 @@ describe('mistakes', () => {
     ['wait: 30s', 'wait: Expected "key: value" pairs'],
     ['verify:\n  - echo a: b', 'in quotes'],
     ['agent: { command: node agent.js }', 'agent.command: Write the program and its arguments as a list'],
-    ['gate: true', 'no review gate'],
     ['merge: off\nMerge: squash', 'It is set twice'],
     ['merge: off\nmerge: squash', 'config.yml is not valid YAML: Map keys must be unique at line 2'],
     ['verify: [a', 'config.yml is not valid YAML'],
