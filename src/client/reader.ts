@@ -3,15 +3,15 @@ import type { PullRef, RepoRef } from '../core/pull-ref.js';
 import type { Settings } from '../core/settings.js';
 import type { Reading } from '../core/take-snapshot.js';
 import type { PullContext } from '../github/client.js';
+import { readFacts } from '../github/facts.js';
 import { findPullOfBranch, readRepository, recentBotActors } from '../github/repository.js';
 import { type Access, type AccessTo, openAccess } from '../inspect/access.js';
 import { checkOf, type CheckResult } from '../inspect/check.js';
 import { isPushForbidden, requireDrivable, strangerRefusal } from '../inspect/preflight.js';
-import { interpret, readPull } from '../inspect/read.js';
 import type { Recording } from '../inspect/recording.js';
 import { readSecondIdentity } from '../inspect/second-identity.js';
 import type { TriageResult } from '../inspect/triage.js';
-import { whyOf, type WhyResult } from '../inspect/why.js';
+import type { WhyResult } from '../inspect/why.js';
 import type { Surroundings, WithSettings } from './options.js';
 
 interface Read {
@@ -58,7 +58,12 @@ export class Reader {
 
   async why(ref: PullRef): Promise<WhyResult> {
     const access = await this.accessTo(ref);
-    return whyOf(await readPull(access, { github: access.github, ref }));
+    // The bots' adapters load while GitHub answers.
+    const [facts, { whyOf }] = await Promise.all([
+      readFacts({ github: access.github, ref }, { gitEmail: null, wantsAnnotations: () => false }),
+      import('../inspect/why.js'),
+    ]);
+    return whyOf(facts);
   }
 
   /** The settings for a run, if togreen may drive this pull request. */
@@ -75,7 +80,10 @@ export class Reader {
   async read(ref: PullRef, options: WithSettings): Promise<Read> {
     const access = await this.accessTo(ref);
     const pull = { github: access.github, ref };
-    const { readSettings } = await import('../inspect/settings.js');
+    const [{ readSettings }, { interpret, readPull }] = await Promise.all([
+      import('../inspect/settings.js'),
+      import('../inspect/read.js'),
+    ]);
     const settings = await readSettings(access, pull, options.settings ?? {});
     const [facts, recent, second] = await Promise.all([
       readPull(access, pull),

@@ -1,13 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  isGrpcCancelledError,
-  isGrpcDeadlineError,
-  type WorkflowHandle,
-  WorkflowExecutionAlreadyStartedError,
-  WorkflowNotFoundError,
-  WorkflowUpdateFailedError,
-  WorkflowUpdateRPCTimeoutOrCancelledError,
-} from '@temporalio/client';
+import type { WorkflowHandle } from '@temporalio/client';
 import { messageOf, PassingError, TogreenError } from '../core/errors.js';
 import { nameOf, type PullRef, taskQueueOf, workflowIdOf } from '../core/pull-ref.js';
 import { emptyLedger } from '../core/run/ledger.js';
@@ -15,6 +7,7 @@ import { type Activity, type RunStatus, statusOf } from '../core/run/status.js';
 import { FINISHED, RUN_STATES } from '../core/run/step.js';
 import type { Settings } from '../core/settings.js';
 import { connectTemporal, type Temporal } from '../service/connect.js';
+import { sdk } from '../service/sdk.js';
 import * as messages from '../workflows/messages.js';
 import type { Surroundings } from './options.js';
 
@@ -67,7 +60,7 @@ export class Runs {
       });
       return status;
     } catch (error) {
-      if (error instanceof WorkflowExecutionAlreadyStartedError) return null;
+      if (error instanceof sdk.WorkflowExecutionAlreadyStartedError) return null;
       throw explained(error, ref);
     }
   }
@@ -147,16 +140,16 @@ function noRun(ref: PullRef): TogreenError {
 
 function explained(error: unknown, ref: PullRef): Error {
   if (error instanceof TogreenError) return error;
-  if (error instanceof WorkflowNotFoundError) return noRun(ref);
-  if (error instanceof WorkflowUpdateFailedError) return new TogreenError(messageOf(error.cause));
+  if (error instanceof sdk.WorkflowNotFoundError) return noRun(ref);
+  if (error instanceof sdk.WorkflowUpdateFailedError) return new TogreenError(messageOf(error.cause));
   return unanswered(error, nameOf(ref));
 }
 
 export function unanswered(error: unknown, name: string): PassingError {
   const isUnanswered =
-    error instanceof WorkflowUpdateRPCTimeoutOrCancelledError ||
-    isGrpcDeadlineError(error) ||
-    isGrpcCancelledError(error) ||
+    error instanceof sdk.WorkflowUpdateRPCTimeoutOrCancelledError ||
+    sdk.isGrpcDeadlineError(error) ||
+    sdk.isGrpcCancelledError(error) ||
     /no poller/i.test(messageOf((error as Error).cause));
   return new PassingError(
     isUnanswered

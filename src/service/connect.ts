@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { Client, Connection } from '@temporalio/client';
+import type { Client, Connection } from '@temporalio/client';
 import { buildId, builtFile } from '../config/build.js';
 import { type Env, variable } from '../config/env.js';
 import { homeOf } from '../config/home.js';
@@ -8,6 +8,7 @@ import { messageOf, TogreenError } from '../core/errors.js';
 import { connectionOptionsOf, NAMESPACE, uiOf } from './address.js';
 import { ensureService } from './embedded.js';
 import type { OnProgress } from './progress.js';
+import { sdk } from './sdk.js';
 import { databaseOf } from './server.js';
 import type { WorkerProgram } from './worker.js';
 
@@ -43,7 +44,7 @@ export async function connectTemporal(env: Env, options: ConnectOptions): Promis
     ? (options.program ?? { main: builtFile('worker/main.js'), build: buildId() })
     : null;
   const server = await ensureService(env, program, options.onProgress ?? (() => undefined));
-  const connection = await Connection.connect(connectionOptionsOf(server)).catch((error: unknown) => {
+  const connection = await sdk.Connection.connect(connectionOptionsOf(server)).catch((error: unknown) => {
     throw new TogreenError(
       `The embedded Temporal does not answer (${messageOf(error)}). Run \`togreen down\` and try again; ` +
         `its log is in ${home.logDir}.`,
@@ -53,7 +54,7 @@ export async function connectTemporal(env: Env, options: ConnectOptions): Promis
 }
 
 async function connectToNamed(target: TemporalTarget): Promise<Connection> {
-  const connection = await Connection.connect({
+  const connection = await sdk.Connection.connect({
     ...target.connectionOptions,
     connectTimeout: CONNECT_LIMIT_MS,
   }).catch((error: unknown) => {
@@ -78,7 +79,7 @@ function uiOfNamed({ address }: TemporalTarget, env: Env): string | null {
 
 function temporalOn(connection: Connection, namespace: string, ui: string | null): Temporal {
   return {
-    client: new Client({ connection, namespace }),
+    client: new sdk.Client({ connection, namespace }),
     uiUrl: (workflowId) =>
       ui && `${ui}/namespaces/${encodeURIComponent(namespace)}/workflows/${encodeURIComponent(workflowId)}`,
     close: () => connection.close(),

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Connection } from '@temporalio/client';
 import type { Env } from '../config/env.js';
 import { type Home, homeOf } from '../config/home.js';
 import { connectionOptionsOf, NAMESPACE } from './address.js';
@@ -9,6 +8,7 @@ import { type Launch, launch, START_LIMIT_MS } from './daemon.js';
 import { choosePorts, isListening, LOOPBACK, type Ports } from './ports.js';
 import { isAlive, stop } from './process.js';
 import type { OnProgress } from './progress.js';
+import { sdk } from './sdk.js';
 import { readState, recordServer, type ServerRecord } from './state.js';
 
 /** Temporal's default forgets a finished run after a day. */
@@ -77,7 +77,7 @@ async function becomesReady(server: ServerRecord): Promise<boolean> {
 }
 
 async function setRetention(ports: Ports): Promise<boolean> {
-  const connection = Connection.lazy(connectionOptionsOf(ports));
+  const connection = sdk.Connection.lazy(connectionOptionsOf(ports));
   try {
     await connection.withDeadline(Date.now() + 5000, () =>
       connection.workflowService.updateNamespace({
