@@ -29,3 +29,4 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
       - run: .ci/run
+      - run: npm run test:slow
