@@ -18,6 +18,7 @@ import { verdictIn } from '../core/review/trust.js';
 import { type Reading, takeSnapshot } from '../core/take-snapshot.js';
 import { changeLabels } from '../github/labels.js';
 import { isInsider } from '../github/write-access.js';
+import { readSettings } from '../inspect/settings.js';
 import type { PullName, WithSettings } from './options.js';
 import type { Session } from './session.js';
 
@@ -37,7 +38,9 @@ export interface Reviewed {
 /** The review gate on its own, in this process. */
 export async function review(session: Session, name: PullName, options: ReviewOptions): Promise<Reviewed> {
   const ref = await session.resolve(name);
-  const { access, pull, settings } = await (await session.openReader()).read(ref, options);
+  const access = await (await session.openReader()).accessTo(ref);
+  const pull = { github: access.github, ref };
+  const settings = await readSettings(access, pull, options.settings ?? {});
   const context: Context = {
     ...{ ref, settings, access, memory: new Memory(), signal: new AbortController().signal },
     pull: { ...pull, writeGapMs: settings.wait.write },

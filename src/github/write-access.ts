@@ -1,17 +1,11 @@
-import { z } from 'zod';
 import type { Actor } from '../core/facts.js';
 import type { RepoContext } from './client.js';
-import { orRefusal, Refusal } from './failures.js';
-import { get } from './rest.js';
 import { isSameActor } from './values.js';
-import { allowsWriting } from './writers.js';
+import { askWriteAccess } from './writers.js';
 
 /** False also when the token may not ask. */
 export async function hasWriteAccess(ctx: RepoContext, username: string): Promise<boolean> {
-  const route = 'GET /repos/{owner}/{repo}/collaborators/{username}/permission';
-  const call = { action: 'read who has write access', route, params: { username } };
-  const answer = await orRefusal(get(ctx, call, z.object({ permission: z.string() })), 403, 404);
-  return !(answer instanceof Refusal) && allowsWriting(answer.permission);
+  return (await askWriteAccess(ctx, username)) ?? false;
 }
 
 /** An installed App, the token's own account, or a person with write access. */

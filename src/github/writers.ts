@@ -40,10 +40,15 @@ async function canWrite(ctx: RepoContext, username: string, ifRefused: boolean):
   const known = permissions.get(key);
   if (known && Date.now() - known.readAt < PERMISSION_LIFE_MS) return known.canWrite;
 
+  const verdict = (await askWriteAccess(ctx, username)) ?? ifRefused;
+  permissions.set(key, { canWrite: verdict, readAt: Date.now() });
+  return verdict;
+}
+
+/** Null when the token may not ask. */
+export async function askWriteAccess(ctx: RepoContext, username: string): Promise<boolean | null> {
   const route = 'GET /repos/{owner}/{repo}/collaborators/{username}/permission';
   const call = { action: 'read who has write access', route, params: { username } };
   const answer = await orRefusal(get(ctx, call, z.object({ permission: z.string() })), 403, 404);
-  const verdict = answer instanceof Refusal ? ifRefused : allowsWriting(answer.permission);
-  permissions.set(key, { canWrite: verdict, readAt: Date.now() });
-  return verdict;
+  return answer instanceof Refusal ? null : allowsWriting(answer.permission);
 }

@@ -6,6 +6,7 @@ import type { Settings } from '../core/settings.js';
 import type { PullContext } from '../github/client.js';
 import type { Repository } from '../github/repository.js';
 import { isInsider } from '../github/write-access.js';
+import { gitAuthorization } from '../workspace/credentials.js';
 
 /** Throws, before anything is written, unless togreen may push to this pull request. */
 export function requireDrivable(
@@ -68,7 +69,7 @@ export function repositoryRefusal(
 export async function isPushForbidden(cloneUrl: string, token: string): Promise<boolean> {
   if (!/^https?:/.test(cloneUrl)) return false;
   const response = await fetch(`${cloneUrl}/info/refs?service=git-receive-pack`, {
-    headers: { authorization: `Basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}` },
+    headers: { authorization: gitAuthorization(token) },
     redirect: 'manual',
     signal: AbortSignal.timeout(10_000),
   }).catch(() => null);

@@ -5,9 +5,8 @@ import type { Remote } from './clone.js';
  * The token travels in git's environment, so it is in no process list and no config file.
  */
 export function credentialsFor({ url, token }: Remote, env: NodeJS.ProcessEnv): Record<string, string> {
-  const credentials = Buffer.from(`x-access-token:${token}`).toString('base64');
   // The empty value drops a header that a CI checkout has stored, since GitHub refuses two.
-  const headers = /^https?:/.test(url) ? ['', `Authorization: Basic ${credentials}`] : [];
+  const headers = /^https?:/.test(url) ? ['', `Authorization: ${gitAuthorization(token)}`] : [];
   const config = [
     ['credential.helper', ''],
     ['http.lowSpeedLimit', '1'],
@@ -20,4 +19,8 @@ export function credentialsFor({ url, token }: Remote, env: NodeJS.ProcessEnv): 
     [`GIT_CONFIG_VALUE_${first + index}`, value],
   ]);
   return { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(first + config.length) };
+}
+
+export function gitAuthorization(token: string): string {
+  return `Basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}`;
 }

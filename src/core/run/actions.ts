@@ -147,5 +147,3 @@ export interface Actions {
 export type ActionName = keyof Actions;
 export type Given<Name extends ActionName> = Actions[Name]['given'];
 export type Result<Name extends ActionName> = Actions[Name]['result'];
-
-export type Effects = { [Name in ActionName]: (job: Job, given: Given<Name>) => Promise<Result<Name>> };
