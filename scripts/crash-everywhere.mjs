@@ -20,10 +20,10 @@ await inWorld({}, async (world) => {
   world.github.setRateLimit({ remaining: 1_000_000 });
   const { writes, ending } = await runUndisturbed(world);
   console.log(`An undisturbed run makes ${writes.length} writes:\n`);
-  writes.forEach((write, index) => console.log(`${index + 1}. ${write}`));
+  writes.forEach((write, index) => console.log(`${index + 1}. ${write.name}`));
   console.log('\n| Disturbance | Ended as undisturbed | Slowest to resume |\n| --- | ---: | ---: |');
   for (const name of named.length > 0 ? named : all) {
-    const results = await runDisturbed(world, name, [...writes.keys()]);
+    const results = await runDisturbed(world, name, writes);
     const same = results.filter((result) => endsAs(ending, result, name));
     const slowest = Math.max(...results.map(({ resumedInMs }) => resumedInMs));
     console.log(`| ${name} | ${same.length} of ${results.length} | ${(slowest / 1000).toFixed(1)} s |`);
@@ -33,13 +33,13 @@ await inWorld({}, async (world) => {
 });
 
 /** Prints each part that differs. */
-function endsAs(expected, { ending, position, write, hasRun }, name) {
+function endsAs(expected, { ending, write, hasRun }, name) {
   // A merged pull request cannot be driven again, so a run that is lost after its merge leaves the branch.
   const parts = Object.keys(expected).filter((part) => hasRun || part !== 'branches');
   const differing = parts.filter((part) => !isDeepStrictEqual(ending[part], expected[part]));
   for (const part of differing) {
     const both = inspect({ undisturbed: expected[part], disturbed: ending[part] }, { depth: null });
-    console.error(`${name} at write ${position + 1} (${write}), ${part}: ${both}`);
+    console.error(`${name} at ${write.name} number ${write.nth}, ${part}: ${both}`);
   }
   return differing.length === 0;
 }

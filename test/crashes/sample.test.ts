@@ -35,14 +35,12 @@ test.each([
   ['lost-database', [/git push/, /replies/]],
 ])(
   'a run ends the same after %s',
-  async (name, writes) => {
-    const positions = writes.map((pattern) => undisturbed.writes.findIndex((write) => pattern.test(write)));
+  async (name, patterns) => {
+    const writes = patterns.map((pattern) => undisturbed.writes.find((write) => pattern.test(write.name)));
 
-    const results = await runDisturbed(world, name, positions);
+    const results = await runDisturbed(world, name, writes);
 
-    expect(results.map(({ write, ending }) => ({ write, ending }))).toEqual(
-      writes.map((pattern) => ({ write: expect.stringMatching(pattern), ending: undisturbed.ending })),
-    );
+    expect(results.map(({ ending }) => ending)).toEqual(writes.map(() => undisturbed.ending));
   },
   300_000,
 );

@@ -13,17 +13,22 @@ export async function runUndisturbed(world) {
   const pull = openScenario(world);
   await world.togreen.drive(pull.url, { settings: SETTINGS });
   await world.statusWhen(pull, 'merged');
-  const writes = world.github.requestsTo((request) => isWriteTo(pull, request)).map(nameOfWrite);
+  const names = world.github.requestsTo((request) => isWriteTo(pull, request)).map(nameOfWrite);
+  // The order varies with how soon CI answers, so a write is known as the nth of its kind.
+  const writes = names.map((name, index) => ({
+    name,
+    nth: names.slice(0, index + 1).filter((earlier) => earlier === name).length,
+  }));
   return { writes, ending: endingOf(pull) };
 }
 
 /**
- * Runs the scenario once for each position in its writes. Each run is held just after that write, so that one
+ * Runs the scenario once for each of these writes. Each run is held just after that write, so that one
  * disturbance, and one wait for the heartbeat, serves them all.
  */
-export async function runDisturbed(world, name, positions) {
+export async function runDisturbed(world, name, writes) {
   const disturbance = DISTURBANCES[name];
-  const trials = positions.map((position) => holdAt(world, position, disturbance));
+  const trials = writes.map((write) => holdAt(world, write, disturbance));
   // Those with the longest way to go start first.
   for (const { pull } of trials.toReversed()) await drive(world, pull);
 
@@ -46,16 +51,18 @@ export async function runDisturbed(world, name, positions) {
   return results;
 }
 
-function holdAt(world, position, { keepsAnswer }) {
-  const trial = { pull: openScenario(world), position };
+function holdAt(world, write, { keepsAnswer }) {
+  const trial = { pull: openScenario(world), write };
   const released = new Promise((resolve) => (trial.release = resolve));
-  let writes = 0;
+  let seen = 0;
+  const isAwaited = (request) =>
+    isWriteTo(trial.pull, request) && nameOfWrite(request) === write.name && ++seen === write.nth;
   const hold = (request) => {
     Object.assign(trial, { request, heldAt: Date.now() });
     return released;
   };
   const after = { when: 'after' };
-  world.github.intercept((request) => isWriteTo(trial.pull, request) && writes++ === position, hold, after);
+  world.github.intercept(isAwaited, hold, after);
   if (!keepsAnswer) world.github.fail((request) => request === trial.request, { ...after, status: 'drop' });
   return trial;
 }
@@ -64,7 +71,7 @@ async function nextHeld(trials) {
   const held = () => trials.filter(({ heldAt }) => heldAt);
   const isDue = () =>
     held().length === trials.length || held().some(({ heldAt }) => Date.now() - heldAt > LONGEST_HOLD_MS);
-  const missing = () => trials.filter(({ heldAt }) => !heldAt).map(({ position }) => `write ${position + 1}`);
+  const missing = () => trials.filter(({ heldAt }) => !heldAt).map(({ write }) => write);
   await eventually(missing, isDue, PATIENCE_MS);
   return held();
 }
@@ -74,7 +81,7 @@ async function drive({ togreen }, pull) {
   if (pull.state === 'open') await togreen.drive(pull.url, { settings: SETTINGS });
 }
 
-async function resultOf(world, { pull, position, request, workerAt }) {
+async function resultOf(world, { pull, write, workerAt }) {
   const readState = async () => {
     const runs = await world.togreen.list();
     return runs.find(({ workflowId }) => workflowId === workflowIdFor(pull)) ?? null;
@@ -83,8 +90,7 @@ async function resultOf(world, { pull, position, request, workerAt }) {
     run ? [...FINISHED, 'needs_human', 'capped'].includes(run.state) : pull.state === 'merged';
   const run = await eventually(readState, hasStopped, PATIENCE_MS);
   return {
-    position,
-    write: nameOfWrite(request),
+    write,
     ending: endingOf(pull),
     hasRun: run !== null,
     resumedInMs: run && (await nextActivityAt(world, pull, workerAt)) - workerAt,
