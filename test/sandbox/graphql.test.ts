@@ -112,7 +112,7 @@ test('the head can lag, and mergeability can be unknown for some reads', async (
   expect(await read()).toEqual([pushed, 'CONFLICTING', 'DIRTY']);
 });
 
-test('resolving can fail without a word, and a reply can vanish into a draft', async () => {
+test('resolving can fail without a word', async () => {
   const { github, open, graphql, readPull } = await start();
   const pull = open();
   pull.review({ login: 'ines', comments: [at(1)] });
@@ -125,30 +125,7 @@ test('resolving can fail without a word, and a reply can vanish into a draft', a
     ).data.it.thread.isResolved;
   github.quirks.ignoredResolves = 1;
   expect([await resolve(), await resolve()]).toEqual([false, true]);
-  pull.review({ state: 'PENDING' });
-  const input = `{ pullRequestReviewThreadId: "${id}", body: "Done" }`;
-  await graphql(`mutation { addPullRequestReviewThreadReply(input: ${input}) { comment { id } } }`);
-  const seenWith = async (token) =>
-    (
-      await graphql(
-        `{ node(id: "${id}") { ... on PullRequestReviewThread { comments { totalCount } } } }`,
-        token,
-      )
-    ).data.node.comments.totalCount;
-  expect([await seenWith(github.token), await seenWith(github.issueToken('ines'))]).toEqual([2, 1]);
   expect(github.requestsTo('resolveReviewThread').map(({ isWrite }) => isWrite)).toEqual([true, true]);
-});
-
-test.each([
-  [true, ['ines', COPILOT]],
-  [false, [COPILOT]],
-])('asking for a review with union %s leaves %j', async (union, logins) => {
-  const { open, graphql, readPull } = await start();
-  const pull = open();
-  pull.requestReview('ines');
-  const input = `{ pullRequestId: "${(await readPull('id')).id}", botLogins: ["${COPILOT}"], union: ${union} }`;
-  await graphql(`mutation { requestReviewsByLogin(input: ${input}) { clientMutationId } }`);
-  expect([...pull.reviewRequests].map(({ login }) => login)).toEqual(logins);
 });
 
 test('a repository lists pull requests and reads files', async () => {

@@ -63,9 +63,9 @@ test('a merge queue takes the place of a direct merge, and can eject', async () 
   expect((await rest('PUT R/pulls/1/merge')).text).toContain('through the merge queue');
   await rest('PUT R/pulls/1/merge-async');
   await github.idle();
-  expect(await readPull('state mergeQueueEntry { position }')).toEqual({
+  expect(await readPull('state mergeQueueEntry { state }')).toEqual({
     state: 'OPEN',
-    mergeQueueEntry: { position: 1 },
+    mergeQueueEntry: { state: 'AWAITING_CHECKS' },
   });
   pull.eject();
   const removals =

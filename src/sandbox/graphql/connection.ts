@@ -19,12 +19,13 @@ export function connection<Item>(
 ): Node {
   const cursorOf = (item: Item): string => Buffer.from(`cursor:${keyOf(item)}`).toString('base64');
   const locate = (cursor: string): number => {
-    const index = items.findIndex((item) => cursorOf(item) === cursor);
+    const key = /^cursor:([^]*)/.exec(Buffer.from(cursor, 'base64').toString())?.[1];
+    const number = Number(key);
+    const index = items.map(keyOf).findIndex((each) => each === key || each === number);
     if (index >= 0) return index;
     // The item has left the list. Numeric keys still tell where it was.
-    const key = Number(/^cursor:(-?\d+)$/.exec(Buffer.from(cursor, 'base64').toString())?.[1]);
-    if (Number.isNaN(key)) throw new ApiError(422, `\`${cursor}\` does not appear to be a valid cursor.`);
-    return items.filter((item) => Number(keyOf(item)) < key).length - 0.5;
+    if (Number.isNaN(number)) throw new ApiError(422, `\`${cursor}\` does not appear to be a valid cursor.`);
+    return items.filter((item) => Number(keyOf(item)) < number).length - 0.5;
   };
   let start = after ? Math.floor(locate(after)) + 1 : 0;
   let end = before ? Math.ceil(locate(before)) : items.length;

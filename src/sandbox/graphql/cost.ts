@@ -17,7 +17,6 @@ const MAX_NODES = 500_000;
 
 export interface Estimate {
   points: number;
-  nodes: number;
   errors: { type: string; message: string }[];
 }
 
@@ -95,5 +94,5 @@ export function estimate(
     const message = `This query requests up to ${nodes.toLocaleString('en-US')} possible nodes which exceeds the maximum limit of 500,000.`;
     errors.push({ type: 'MAX_NODE_LIMIT_EXCEEDED', message });
   }
-  return { points: Math.max(1, Math.round(fetches / 100)), nodes, errors };
+  return { points: Math.max(1, Math.round(fetches / 100)), errors };
 }

@@ -2,22 +2,18 @@ import {
   executeSync,
   getOperationAST,
   getVariableValues,
-  GraphQLError,
   Kind,
   OperationTypeNode,
-  parse,
-  validate,
-  type DocumentNode,
+  type GraphQLError,
   type GraphQLResolveInfo,
 } from 'graphql';
 import { z } from 'zod';
 import type { Answer, Incoming, Plan } from '../http/exchange.js';
-import type { RateLimits } from '../http/rate-limits.js';
 import { ApiError, found, NotModelled } from '../model/errors.js';
-import { timestamp } from '../model/format.js';
 import type { World } from '../model/world.js';
 import type { Node } from './connection.js';
 import { estimate } from './cost.js';
+import type { Documents } from './documents.js';
 import { mutations } from './mutations.js';
 import { queries } from './queries.js';
 import { schema } from './schema.js';
@@ -28,11 +24,11 @@ const bodySchema = z.object({
   operationName: z.string().nullish(),
 });
 
-export function planGraphql({ json, token }: Incoming, world: World, limits: RateLimits): Plan {
+export function planGraphql({ json, token }: Incoming, world: World, documents: Documents): Plan {
   const body = bodySchema.safeParse(json).data;
   if (!body) return rejected([{ message: 'A query attribute must be specified and must be a string.' }]);
-  const document = parseOrError(body.query);
-  if (document instanceof GraphQLError) return rejected([document]);
+  const { document, errors: invalid } = documents.read(body.query);
+  if (!document) return rejected(invalid);
   const operation = getOperationAST(document, body.operationName);
   if (!operation) return rejected([{ message: 'An operation name is required' }]);
 
@@ -41,38 +37,25 @@ export function planGraphql({ json, token }: Incoming, world: World, limits: Rat
   );
   const isWrite = operation.operation === OperationTypeNode.MUTATION;
   const identity = { operation: operation.name?.value ?? fields.join(', '), fields, isWrite };
-  const invalid = validate(schema, document);
   if (invalid.length > 0) return { ...rejected(invalid), ...identity };
   const variables = getVariableValues(schema, operation.variableDefinitions ?? [], body.variables ?? {});
   if (variables.errors) return { ...rejected(variables.errors), ...identity };
-  const { points, nodes, errors: excesses } = estimate(document, operation, variables.coerced);
+  const { points, errors: excesses } = estimate(document, operation, variables.coerced);
   if (excesses.length > 0) return { ...rejected(excesses), ...identity };
 
   const run = (): Answer => {
     const viewer = found(token);
-    const { limit, remaining, reset } = limits.budget(viewer.account, 'graphql');
-    const resetAt = timestamp(reset * 1000);
-    const rateLimit = { cost: points, nodeCount: nodes, limit, remaining, used: limit - remaining, resetAt };
     const { data, errors } = executeSync({
       schema,
       document,
       operationName: body.operationName,
       variableValues: body.variables,
-      rootValue: isWrite ? mutations(world, viewer) : { ...queries(world, viewer), rateLimit },
+      rootValue: isWrite ? mutations(world, viewer) : queries(world, viewer),
       fieldResolver: resolveStrictly,
     });
     return { status: 200, json: { data, errors: errors?.map(describe) } };
   };
   return { api: 'graphql', ...identity, cost: points, run };
-}
-
-function parseOrError(query: string): DocumentNode | GraphQLError {
-  try {
-    return parse(query);
-  } catch (error) {
-    if (error instanceof GraphQLError) return error;
-    throw error;
-  }
 }
 
 function rejected(errors: readonly unknown[]): Plan {

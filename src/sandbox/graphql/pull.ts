@@ -33,19 +33,8 @@ export function pullNode(pull: Pull, token: Token): Node {
   };
 }
 
-export function queueEntryNode(pull: Pull, token: Token): Node | null {
-  const entry = pull.queueEntry;
-  if (!entry) return null;
-  const isAhead = ({ base, queueEntry }: Pull): boolean =>
-    base === pull.base && (queueEntry?.id ?? Infinity) <= entry.id;
-  return {
-    id: nodeId('MQE', entry.id),
-    state: entry.state,
-    position: pull.repo.openPulls.filter(isAhead).length,
-    enqueuedAt: timestamp(entry.at),
-    enqueuer: actorNode(entry.by, token),
-    pullRequest: () => pullNode(pull, token),
-  };
+export function queueEntryNode({ queueEntry }: Pull): Node | null {
+  return queueEntry && { state: queueEntry.state };
 }
 
 function branchFields(pull: Pull, token: Token): Node {
@@ -104,7 +93,7 @@ function reviewFields(pull: Pull, token: Token): Node {
     latestOpinionatedReviews: (args: Page & { writersOnly: boolean }) =>
       list(opinions(pull, args.writersOnly), args),
     reviewThreads: (args: Page) => {
-      const threads = pull.threads.filter((thread) => thread.commentsFor(token.account).length > 0);
+      const threads = pull.threads.filter(({ comments }) => comments[0].review.isVisibleTo(token.account));
       return connection(threads, args, (thread) => threadNode(thread, token), byId);
     },
   };
@@ -132,7 +121,7 @@ function mergeFields(pull: Pull, token: Token): Node {
     },
     isMergeQueueEnabled: hasQueue(pull),
     isInMergeQueue: pull.queueEntry !== null,
-    mergeQueueEntry: () => queueEntryNode(pull, token),
+    mergeQueueEntry: queueEntryNode(pull),
   };
 }
 

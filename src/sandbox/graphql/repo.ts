@@ -55,7 +55,7 @@ function pullFields(repo: Repo, token: Token): Node {
   return {
     pullRequest: ({ number }: { number: number }) => {
       authorize(token, repo, 'pull_requests:read');
-      const pull = repo.pulls.find((each) => each.number === number);
+      const pull = repo.pull(number);
       return pullNode(found(pull, `Could not resolve to a PullRequest with the number of ${number}.`), token);
     },
     pullRequests: (args: Listing & { headRefName?: string | null; baseRefName?: string | null }) => {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { Documents } from '../graphql/documents.js';
 import { planGraphql } from '../graphql/plan.js';
 import { ApiError } from '../model/errors.js';
 import type { World } from '../model/world.js';
@@ -17,6 +18,7 @@ export class Gateway {
   readonly requests: LoggedRequest[] = [];
   readonly faults = new Faults();
   readonly limits: RateLimits;
+  private readonly documents = new Documents();
   private readonly git: GitTransport;
   private readonly apps: Apps;
 
@@ -61,7 +63,7 @@ export class Gateway {
     const { world, limits, logs } = this;
     const plan =
       url.pathname === '/graphql' && message.method === 'POST'
-        ? planGraphql(incoming, world, limits)
+        ? planGraphql(incoming, world, this.documents)
         : (this.git.plan(incoming) ??
           this.apps.plan(incoming) ??
           planRest(incoming, { world, limits, logs }));

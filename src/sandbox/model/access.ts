@@ -35,7 +35,7 @@ export function association(repo: Repo, account: Account): string {
 }
 
 /** Asks for reviews as the API does. Plain `Copilot` is accepted and does nothing. */
-export function requestReviews(pull: Pull, logins: string[], keepOthers: boolean): void {
+export function requestReviews(pull: Pull, logins: string[]): void {
   const asked = logins.filter((login) => login !== 'Copilot');
   if (asked.includes(pull.author.login)) {
     throw new ApiError(422, 'Review cannot be requested from pull request author.');
@@ -46,6 +46,5 @@ export function requestReviews(pull: Pull, logins: string[], keepOthers: boolean
       `Reviews may only be requested from collaborators. One or more of the users or teams you specified is not a collaborator of the ${pull.repo.fullName} repository.`,
     );
   }
-  if (!keepOthers) pull.reviewRequests.clear();
   for (const login of asked) pull.requestReview(login);
 }

@@ -20,19 +20,50 @@ export interface Hunk {
 
 const STATUSES: Readonly<Record<string, ChangedFile['status']>> = { A: 'added', D: 'removed', R: 'renamed' };
 
-export function changedFiles(git: BareRepository, from: string, to: string): ChangedFile[] {
-  const fields = git.diff(from, to, ['--raw', '-z', '--no-abbrev']).split('\0').slice(0, -1);
-  const sections = git.diff(from, to, ['--patch']).split(/^(?=diff --git )/m);
+/** The changed files by path. */
+export type Diff = ReadonlyMap<string, ChangedFile>;
+
+/** Each pair of commits is compared once, however many threads ask about it. */
+export class Diffs {
+  private readonly known = new Map<string, Diff>();
+
+  constructor(private readonly git: BareRepository) {}
+
+  /** As a pull request shows it. */
+  shown(from: string, to: string): Diff {
+    return this.compare(from, to, '--find-renames', 3);
+  }
+
+  /** Only the lines that changed. A renamed file is removed and added. */
+  exact(from: string, to: string): Diff {
+    return this.compare(from, to, '--no-renames', 0);
+  }
+
+  private compare(from: string, to: string, renames: string, context: number): Diff {
+    const key = [from, to, renames, context].join();
+    const run = (...options: string[]): string => this.git.diff(from, to, [renames, ...options]);
+    const diff =
+      this.known.get(key) ?? parseDiff(run('--raw', '-z', '--no-abbrev'), run(`--unified=${context}`));
+    this.known.set(key, diff);
+    return diff;
+  }
+}
+
+function parseDiff(raw: string, patches: string): Diff {
+  // Reversed, since taking from the front of a long array is slow.
+  const fields = raw.split('\0').slice(0, -1).reverse();
+  const sections = patches.split(/^(?=diff --git )/m).reverse();
   const files: ChangedFile[] = [];
   while (fields.length > 0) {
-    const [, , oldOid = '', newOid = '', letter = ''] = (fields.shift() ?? '').split(' ');
+    const [, , oldOid = '', newOid = '', letter = ''] = (fields.pop() ?? '').split(' ');
     const status = STATUSES[letter.charAt(0)] ?? 'modified';
-    const previousPath = status === 'renamed' ? fields.shift() : undefined;
+    const previousPath = status === 'renamed' ? fields.pop() : undefined;
     // Git prints a change of type, such as from file to link, as a deletion and an addition.
-    const section = sections.splice(0, letter === 'T' ? 2 : 1).at(-1) ?? '';
+    if (letter === 'T') sections.pop();
+    const section = sections.pop() ?? '';
     const patch = /^@@[^]*(?=\n)/m.exec(section)?.[0];
     files.push({
-      path: fields.shift() ?? '',
+      path: fields.pop() ?? '',
       previousPath,
       status,
       oid: status === 'removed' ? oldOid : newOid,
@@ -41,7 +72,7 @@ export function changedFiles(git: BareRepository, from: string, to: string): Cha
       patch,
     });
   }
-  return files;
+  return new Map(files.map((file) => [file.path, file]));
 }
 
 export function hunks(patch: string): Hunk[] {

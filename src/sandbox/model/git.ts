@@ -142,8 +142,8 @@ export class BareRepository {
     });
   }
 
-  diff(from: string, to: string, options: string[], paths: string[] = []): string {
-    return this.ask(['--literal-pathspecs', 'diff', ...options, from, to, '--', ...paths])?.toString() ?? '';
+  diff(from: string, to: string, options: string[]): string {
+    return this.attempt(['diff', ...options, from, to, '--'])?.toString() ?? '';
   }
 
   private ask(args: string[]): Buffer | null {

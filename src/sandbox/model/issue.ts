@@ -35,6 +35,7 @@ export abstract class Post {
     this.id = world.nextId();
     this.author = world.account(login);
     this.createdAt = this.updatedAt = world.now();
+    world.nodes.set(this.id, this);
   }
 
   abstract get url(): string;

@@ -7,7 +7,7 @@ import type {
   WorkflowRun,
   WorkflowRunOptions,
 } from './checks.js';
-import { changedFiles, type ChangedFile } from './diff.js';
+import type { ChangedFile, Diff } from './diff.js';
 import { invalid } from './errors.js';
 import { loadFixture } from './fixture.js';
 import type { Commit } from './git.js';
@@ -103,9 +103,13 @@ export class Pull extends Issue {
     return this.repo.git.log(this.head, this.baseSha);
   }
 
-  files(at = this.head): ChangedFile[] {
-    const { git } = this.repo;
-    return changedFiles(git, git.mergeBase(this.baseSha, at) ?? this.baseSha, at);
+  diff(at = this.head): Diff {
+    const { git, diffs } = this.repo;
+    return diffs.shown(git.mergeBase(this.baseSha, at) ?? this.baseSha, at);
+  }
+
+  files(at?: string): ChangedFile[] {
+    return [...this.diff(at).values()];
   }
 
   /** A file as it is on the branch. */

@@ -9,6 +9,7 @@ import {
   type StatusOptions,
   type WorkflowRunOptions,
 } from './checks.js';
+import { Diffs } from './diff.js';
 import { found } from './errors.js';
 import { BareRepository, type Commit, type Signature } from './git.js';
 import { Issue, type IssueOptions } from './issue.js';
@@ -32,6 +33,7 @@ export class Repo {
   readonly defaultBranch: string;
   readonly createdAt: number;
   readonly git: BareRepository;
+  readonly diffs: Diffs;
   readonly collaborators: Record<string, Role | null>;
   readonly branches = new Map<string, string>();
   /** Issues and pull requests, which share one sequence of numbers. */
@@ -71,6 +73,7 @@ export class Repo {
       this.defaultBranch,
       parent?.git,
     );
+    this.diffs = new Diffs(this.git);
     world.repos.push(this);
     if (parent) this.setBranch(this.defaultBranch, parent.sha(), world.account(this.owner));
     else
@@ -103,6 +106,11 @@ export class Repo {
 
   get workflowRuns(): WorkflowRun[] {
     return this.suites.filter((suite) => suite instanceof WorkflowRun);
+  }
+
+  pull(number: number): Pull | undefined {
+    const issue = this.numbered[number - 1];
+    return issue instanceof Pull ? issue : undefined;
   }
 
   roleOf({ login }: Account): Role | null {

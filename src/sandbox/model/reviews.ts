@@ -58,7 +58,7 @@ export class Review extends Post {
   }
 }
 
-export function draftOf(pull: Pull, author: Account): Review | undefined {
+function draftOf(pull: Pull, author: Account): Review | undefined {
   return pull.reviews.find((review) => review.state === 'PENDING' && review.author === author);
 }
 
@@ -70,16 +70,14 @@ export function addReview(pull: Pull, options: ReviewOptions): Review {
   return review;
 }
 
-/** A reply outside a draft brings an empty review of its own. */
-export function addReply(thread: Thread, body: string, login?: string, draft?: Review): ThreadComment {
+/** A reply brings an empty review of its own. */
+export function addReply(thread: Thread, body: string, login?: string): ThreadComment {
   const { pull } = thread;
-  const comment = new ThreadComment(thread, draft ?? new Review(pull, { login }), body);
+  const comment = new ThreadComment(thread, new Review(pull, { login }), body);
   thread.comments.push(comment);
-  if (!draft) {
-    pull.reviews.push(comment.review);
-    pull.touch();
-    pull.world.events.emit('reply', { pull, thread, comment });
-  }
+  pull.reviews.push(comment.review);
+  pull.touch();
+  pull.world.events.emit('reply', { pull, thread, comment });
   return comment;
 }
 

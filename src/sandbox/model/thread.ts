@@ -47,6 +47,7 @@ export class Thread {
     this.originalStartLine = startLine;
     this.comments = [new ThreadComment(this, review, body)];
     this.id = review.world.nextId();
+    review.world.nodes.set(this.id, this);
   }
 
   get isResolved(): boolean {
@@ -71,7 +72,7 @@ export class Thread {
   }
 
   get diffHunk(): string {
-    const patch = this.pull.files(this.originalCommit).find((file) => file.path === this.path)?.patch;
+    const patch = this.pull.diff(this.originalCommit).get(this.path)?.patch;
     return (patch && this.originalLine && hunkUpTo(patch, this.originalLine, this.side)) || '';
   }
 
@@ -95,8 +96,9 @@ export class Thread {
   private shift(): number | null {
     const { head, repo } = this.pull;
     if (head === this.originalCommit || this.side === 'LEFT') return 0;
-    const patch = repo.git.diff(this.originalCommit, head, ['--unified=0'], [this.path]);
-    if (this.originalLine === null) return patch === '' ? 0 : null;
-    return shiftOf(patch, this.originalStartLine ?? this.originalLine, this.originalLine);
+    const change = repo.diffs.exact(this.originalCommit, head).get(this.path);
+    if (!change) return 0;
+    if (this.originalLine === null) return null;
+    return shiftOf(change.patch ?? '', this.originalStartLine ?? this.originalLine, this.originalLine);
   }
 }

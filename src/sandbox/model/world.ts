@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { Accounts, COPILOT, type Account } from './accounts.js';
 import { Background } from './background.js';
 import type { CheckRun, WorkflowRun } from './checks.js';
-import type { Comment, Issue } from './issue.js';
+import type { Comment, Issue, Post } from './issue.js';
 import type { Pull } from './pull.js';
 import type { Repo } from './repo.js';
 import type { Review } from './reviews.js';
@@ -49,6 +49,8 @@ export class World {
   readonly events = new EventEmitter<Events>().setMaxListeners(0);
   readonly quirks = new Quirks();
   readonly repos: Repo[] = [];
+  /** What GraphQL can look up, by id. It keeps what was deleted. */
+  readonly nodes = new Map<number, Post | Thread>();
   /** Acts wherever a script names nobody. */
   readonly defaultLogin = 'marta';
   clockOffsetMs = 0;

@@ -80,8 +80,7 @@ export class Call {
   }
 
   pull(permission: Permission = 'pull_requests:read', role?: Role): Pull {
-    const pull = this.repo(permission, role).numbered[Number(this.param('pull_number')) - 1];
-    return found(pull instanceof Pull ? pull : undefined);
+    return found(this.repo(permission, role).pull(Number(this.param('pull_number'))));
   }
 
   issue(access: 'read' | 'write' = 'read', role?: Role): Issue {

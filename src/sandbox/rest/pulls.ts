@@ -180,7 +180,7 @@ export const pullRoutes: Routes = {
 
   'POST R/pulls/{pull_number}/requested_reviewers': (call) => {
     const pull = call.pull('pull_requests:write', 'triage');
-    requestReviews(pull, call.body(z.object({ reviewers: z.array(z.string()) })).reviewers, true);
+    requestReviews(pull, call.body(z.object({ reviewers: z.array(z.string()) })).reviewers);
     return created({ ...simplePullJson(pull), requested_reviewers: requestedReviewers(pull, true) });
   },
 };
