@@ -1,3 +1,4 @@
+import { keyOf } from '../hash.js';
 import type { Labels } from '../settings.js';
 
 export interface GateIssue {
@@ -21,7 +22,15 @@ export const GATE = 'review gate';
 
 export const FROM_A_FORK = 'It comes from a fork, so a person reviews it.';
 
-export const MOST_REWORKS = 3;
+const MOST_REWORKS = 3;
+
+/**
+ * The key of the next verdict on a commit. A run, a queue and `togreen review` agree on it, so only one of them posts.
+ * `attempt` has a verdict made again that was posted and cannot be found.
+ */
+export function verdictKey(sha: string, earlier: GateVerdict[], attempt = 0): string {
+  return keyOf('verdict', sha, earlier.filter((verdict) => verdict.sha === sha).length, attempt);
+}
 
 /** Why issues that the gate finds now would go to a person instead of to another round. */
 export function reworkObstacle(earlier: GateVerdict[], isCapped: boolean): string | null {
