@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import { CLASSIFICATIONS } from '../core/finding.js';
 import { RISK_LEVELS } from '../core/publish/account.js';
+import { shorten } from '../core/words.js';
 import type { Agent, AgentContext, AgentResult, Answer, Task, TaskName } from './agent.js';
 
-/** Answers end up in workflow history and in comments, so no field may be of any size. */
+/** Assessments and summaries end up in workflow history, so their fields are bounded. */
 const LONGEST_TEXT = 4000;
 const LONGEST_LIST = 20;
-const MOST_FILES = 200;
+/** How many lines that open with a brace are tried as the start of an answer. */
+const MOST_STARTS = 20;
 
 const text = z
   .string()
   .trim()
   .min(1)
-  .transform((value) => (value.length > LONGEST_TEXT ? `${value.slice(0, LONGEST_TEXT)}…` : value));
+  .transform((value) => shorten(value, LONGEST_TEXT));
 const list = listOf(text);
 const id = z.string();
 
@@ -29,8 +31,8 @@ function orEmpty<Item>(schema: z.ZodType<Item[]>): z.ZodType<Item[]> {
   return lenient(schema).transform((items) => items ?? []);
 }
 
-function listOf<Item>(item: z.ZodType<Item>, longest = LONGEST_LIST): z.ZodType<Item[]> {
-  return z.array(item).transform((items) => items.slice(0, longest));
+function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z.array(item).transform((items) => items.slice(0, LONGEST_LIST));
 }
 
 const assessment = z.object({
@@ -49,14 +51,15 @@ const summary = z.object({ summary: text });
 const line = orNull(z.int().min(1));
 const issue = z.object({ path: orNull(text), line, problem: text, fix: text });
 const places = orEmpty(listOf(z.object({ path: text, line })));
+// What the readiness gate counts is never cut: the criterion that fell off could be the unmet one.
 const account = z.object({
   title: orNull(text),
   summary: text,
   sections: orEmpty(listOf(z.object({ heading: text, text }))),
-  criteria: orEmpty(listOf(z.object({ criterion: text, met: places, tested: places }))),
-  risks: orEmpty(listOf(z.object({ path: text, level: z.enum(RISK_LEVELS), reason: text }), MOST_FILES)),
-  unhappyPaths: orNull(list),
-  untested: orNull(list),
+  criteria: orEmpty(z.array(z.object({ criterion: text, met: places, tested: places }))),
+  risks: orEmpty(z.array(z.object({ path: text, level: z.enum(RISK_LEVELS), reason: text }))),
+  unhappyPaths: orNull(z.array(text)),
+  untested: orNull(z.array(text)),
 });
 
 const ANSWERS: { [Name in TaskName]: z.ZodType<Answer<Name>> } = {
@@ -65,7 +68,7 @@ const ANSWERS: { [Name in TaskName]: z.ZodType<Answer<Name>> } = {
   fix_ci: summary,
   resolve_conflicts: summary,
   sweep: summary,
-  review: z.object({ issues: listOf(issue) }),
+  review: z.object({ issues: z.array(issue) }),
   describe: account,
 };
 
@@ -137,7 +140,7 @@ export function parseJson(json: string): unknown {
 /** The JSON object that ends a text, ignoring log lines or prose before it and a code fence around it. */
 export function findJsonObject(output: string): unknown {
   const upToEnd = output.slice(0, output.lastIndexOf('}') + 1);
-  const lineStarts = [...upToEnd.matchAll(/^\{/gm)].map(({ index }) => index).slice(-LONGEST_LIST);
+  const lineStarts = [...upToEnd.matchAll(/^\{/gm)].map(({ index }) => index).slice(-MOST_STARTS);
   for (const start of [upToEnd.indexOf('{'), ...lineStarts]) {
     const value = parseJson(upToEnd.slice(start));
     if (value !== undefined) return value;

@@ -1,4 +1,5 @@
 import { TogreenError } from '../core/errors.js';
+import { SHORTEST_SECRET } from '../core/redact.js';
 import { TOOLCHAIN_VARIABLES } from './toolchains.js';
 
 export type Environment = Record<string, string>;
@@ -7,9 +8,6 @@ const BASIC = /^(PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|TZ|LANG|LANGUAGE|LC_[A-Z]+)
 const CERTIFICATES = /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(REQUESTS|CURL)_CA_BUNDLE)$/;
 const PROXY = /^(https?|all|no)_proxy$/i;
 const GITHUB_CREDENTIAL = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$|^GITHUB_APP_.*KEY|^TOGREEN_.*(SECRET|TOKEN|KEY)/;
-
-/** Shorter values, such as `1` or `false`, are switches; masking them would only garble the output. */
-const SHORTEST_SECRET = 6;
 
 /** What a child process may see of `source`: the basics, and the variables named in `pass`. */
 export function allowedEnvironment(

@@ -1,3 +1,5 @@
+import { REDACTED } from '../core/redact.js';
+
 /** Keeps the end of a stream, however long it gets. */
 export class Tail {
   #chunks: Buffer[] = [];
@@ -16,7 +18,7 @@ export class Tail {
   text(secrets: string[]): string {
     const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
     const text = longestFirst.reduce(
-      (masked, secret) => masked.replaceAll(secret, '[redacted]'),
+      (masked, secret) => masked.replaceAll(secret, REDACTED),
       this.#trim().toString(),
     );
     // The cut may have gone through a secret, whose second half no longer matches.

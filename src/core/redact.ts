@@ -1,7 +1,7 @@
 export const REDACTED = '[redacted]';
 
-/** Shorter values would match ordinary words. */
-const MIN_KNOWN_LENGTH = 6;
+/** Shorter values, such as `1` or `false`, would match ordinary words. */
+export const SHORTEST_SECRET = 6;
 
 // Every pattern begins with a literal or at the start of a word, so each stretch of text is read once.
 const TOKENS = [
@@ -51,7 +51,7 @@ const CAMEL_CASE = /^[a-z]+\d{0,3}(?:[A-Z.][a-z]{2,}\d{0,3})+[;,)]*$/;
 /** Replaces credentials with `[redacted]`, in time linear in the text. */
 export function redact(text: string, knownSecrets: string[] = []): string {
   const unknown = knownSecrets
-    .filter((secret) => secret.length >= MIN_KNOWN_LENGTH)
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
     .sort((a, b) => b.length - a.length)
     .reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
   return withoutAssignments(

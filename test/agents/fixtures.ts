@@ -70,6 +70,22 @@ export function aFinding(overrides: Partial<TaskFinding> = {}): TaskFinding {
 
 export const FIX = { task: 'fix' as const, findings: [aFinding()] };
 export const ASSESS = { task: 'assess' as const, findings: [aFinding()], others: [] };
+const diff = 'diff --git a/sum.js b/sum.js\n@@ -0,0 +1 @@\n+a - b\n';
+export const REVIEW = {
+  task: 'review' as const,
+  diff,
+  description: 'Adds two numbers.',
+  issue: null,
+  checklist: 'Sums have tests.',
+};
+export const DESCRIBE = {
+  task: 'describe' as const,
+  diff,
+  files: ['sum.js'],
+  commits: [{ sha: 'abc', message: 'Add a sum' }],
+  issue: null,
+  template: '## Why now',
+};
 export const FIXED = { findings: [{ id: 'f1', outcome: 'fixed', summary: 'It adds now.' }] };
 export const VALID = {
   findings: [{ id: 'f1', classification: 'valid_fix_required', reason: 'It subtracts.' }],

@@ -60,8 +60,16 @@ test('keeps both ends of a long log', async () => {
 
 test('names the files in the part of a diff that is left out', async () => {
   const diff = ['x'.repeat(1e5), 'diff --git a/middle.js b/middle.js', 'x'.repeat(1e5)].join('\n');
-  const prompt = await promptFor({ task: 'review', diff, description: '', issue: null, checklist: null });
+  const prompt = await promptFor({ task: 'sweep', diff, commits: [] });
   expect(prompt).toMatch(/characters left out.*b\/middle\.js/s);
+});
+
+const long = 'x'.repeat(2e5);
+test.each<Task>([
+  { task: 'review', diff: long, description: long, issue: long, checklist: long },
+  { ...FIX, findings: [aFinding({ body: long, suggestion: long })] },
+])('leaves out nothing that the answer to $task vouches for', async (task) => {
+  expect(await promptFor(task)).not.toContain('characters left out');
 });
 
 test('quotes no file from beyond the worktree', async () => {

@@ -65,7 +65,7 @@ async function run(cli: (typeof CLIS)[number], files: Files, task: Task = FIX, t
     OTHER: 'unlisted',
     [cli.key]: 'model-secret',
   };
-  const agent = await chooseAgent(cli.name, { ...env, ...secrets, PATH: `${home}/bin:${env.PATH}` });
+  const agent = await chooseAgent(cli.name, { ...env, ...secrets, PATH: `.::${home}/bin:${env.PATH}` });
   const result = await agent.run(task, { ...context, timeoutMs });
   expect(read('.mcp.json')).toBe('{}');
   return { result, seen: (name: string) => readFileSync(join(home, name), 'utf8').trim() };
@@ -81,6 +81,7 @@ describe.each(CLIS)('$name', (cli) => {
     expect(seen('prompt')).toContain('This subtracts.');
     expect(seen('env')).toContain(`${cli.key}=model-secret`);
     expect(seen('env')).not.toMatch(/ghp_ours|unlisted/);
+    expect(seen('env')).toMatch(/^PATH=\//m);
     expect(seen('listing')).not.toContain('.mcp.json');
   });
 
@@ -174,4 +175,9 @@ describe('a complaint', () => {
   ])('is for a person: %s', (complaint, advice) => {
     expect(() => diagnose(codex, complaint, {}, now)).toThrow(advice);
   });
+});
+
+test('a stack trace names no cause', () => {
+  const crash = 'TypeError: x is undefined\n    at authenticate (cli.js:429:7)\n    at cli.js:402:1';
+  expect(diagnose(codex, crash, {}, 0).kind).toBe('failed');
 });

@@ -4,7 +4,17 @@ import { describe, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import type { Task } from '../../src/agents/agent.js';
 import { chooseAgent } from '../../src/agents/index.js';
-import { aFinding, ASSESS, type Checkout, FIX, FIXED, useCheckouts, writeFiles } from '../agents/fixtures.js';
+import {
+  aFinding,
+  ASSESS,
+  type Checkout,
+  DESCRIBE,
+  FIX,
+  FIXED,
+  REVIEW,
+  useCheckouts,
+  writeFiles,
+} from '../agents/fixtures.js';
 import { type Cli, CLIS } from './clis.js';
 import { startModel, type Turn } from './mock-model.js';
 
@@ -21,6 +31,21 @@ const UNUSED = {
   files: null,
 };
 const REFUTED = { findings: [{ id: 'f1', classification: 'false_premise', reason: 'It adds.', ...UNUSED }] };
+const OBJECTED = {
+  issues: [
+    { path: 'sum.js', line: 1, problem: 'It subtracts.', fix: 'Add.' },
+    { path: null, line: null, problem: 'Nothing tests it.', fix: 'Test it.' },
+  ],
+};
+const DESCRIBED = {
+  title: null,
+  summary: 'Adds a sum.',
+  sections: [{ heading: 'Why now', text: 'Totals need it.' }],
+  criteria: [{ criterion: 'It adds.', met: [{ path: 'sum.js', line: null }], tested: [] }],
+  risks: [{ path: 'sum.js', level: 'low', reason: 'It is new.' }],
+  unhappyPaths: [],
+  untested: null,
+};
 
 /** Gives a CLI an environment that holds nothing of this machine's, and a model that plays `turns`. */
 async function withModel<Result>(
@@ -99,15 +124,30 @@ describe.each(CLIS)('$name', (cli) => {
     expect(existsSync(marker)).toBe(true);
   });
 
-  test('cannot edit while it assesses', async () => {
+  test.each([
+    ['assesses', ASSESS, REFUTED, { findings: [{ classification: 'false_premise' }] }, 'This subtracts.'],
+    ['reviews', REVIEW, OBJECTED, OBJECTED, REVIEW.checklist],
+    ['describes', DESCRIBE, DESCRIBED, DESCRIBED, DESCRIBE.template],
+  ])('cannot edit while it %s', async (_, task, reply, answer, material) => {
     const checkout = checkOut({ 'sum.js': 'a + b\n' });
     const file = join(checkout.worktree, 'new.js');
-    const turns = [cli.create(file), cli.shell(`touch ${file}`), ...cli.answer(REFUTED)];
+    const turns = [cli.create(file), cli.shell(`touch ${file}`), ...cli.answer(reply)];
 
-    const { result } = await run(cli, checkout, ASSESS, turns);
+    const { result, sent } = await run(cli, checkout, task, turns);
 
-    expect(result).toMatchObject({ kind: 'answered' });
+    expect(result).toMatchObject({ kind: 'answered', answer });
+    expect(sent).toContain(material);
     expect(existsSync(file)).toBe(false);
+  });
+
+  test("shows the model every line of the gate's longest diff, and approves", async () => {
+    const lines = Array.from({ length: 10_000 }, (_, index) => `-removed-line-${index};`.padEnd(39));
+    const task = { ...REVIEW, diff: lines.join('\n') };
+
+    const { result, sent } = await run(cli, checkOut(), task, cli.answer({ issues: [] }));
+
+    expect(result).toMatchObject({ kind: 'answered', answer: { issues: [] } });
+    expect(new Set(sent.match(/removed-line-\d+;/g)).size).toBe(lines.length);
   });
 
   test("edits a tracked file, but not the worktree's link to its clone", async () => {

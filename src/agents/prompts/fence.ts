@@ -4,8 +4,8 @@ import { randomBytes } from 'node:crypto';
 export class Fence {
   readonly tag = `data-${randomBytes(8).toString('hex')}`;
 
-  /** Text over `limit` characters loses its middle: logs and reviews say most at their ends. */
-  around(label: string, text: string, limit = 12_000): string {
+  /** Text over `limit` characters loses its middle, so whatever the answer vouches for has no limit. */
+  around(label: string, text: string, limit = Infinity): string {
     const kept =
       text.length > limit
         ? `${text.slice(0, limit / 2)}\n[${text.length - limit} characters left out]\n${text.slice(-limit / 2)}`

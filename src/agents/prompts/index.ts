@@ -8,6 +8,7 @@ import { surroundingsOf } from './surroundings.js';
 
 type Part = string | null | undefined;
 
+const SHORT = 12_000;
 const LONG = 30_000;
 const LONGEST_DIFF = 150_000;
 
@@ -20,12 +21,13 @@ export async function writePrompt(
   const fence = new Fence();
   const guidance = 'guidance' in task ? task.guidance : undefined;
   const failure = 'previousFailure' in task ? task.previousFailure : undefined;
-  const description = task.task === 'review' ? task.description : pull.description;
   return paragraphs([
     groundRules(fence.tag),
     aside.paths.length > 0 ? noteOn(aside) : null,
     '# What the pull request is for',
-    fence.around('title and description', `${pull.title}\n\n${description}`),
+    task.task === 'review'
+      ? fence.around('title and description', task.description)
+      : fence.around('title and description', `${pull.title}\n\n${pull.description}`, SHORT),
     conventions &&
       paragraphs(["# The repository's conventions", fence.around('conventions', conventions, LONG)]),
     ...(await materialFor(task, worktree, fence)),
@@ -62,7 +64,7 @@ async function materialFor(task: Task, worktree: string, fence: Fence): Promise<
         '# The findings to judge',
         ...(await describeAll(task.findings)),
         others &&
-          paragraphs(['# Other findings, only for spotting duplicates', fence.around('list', others)]),
+          paragraphs(['# Other findings, only for spotting duplicates', fence.around('list', others, SHORT)]),
       ];
     }
     case 'fix':
@@ -79,21 +81,27 @@ async function materialFor(task: Task, worktree: string, fence: Fence): Promise<
         fence.around('files', task.files.join('\n')),
       ];
     case 'sweep':
-      return ['# The changes', quoteDiff(task.diff, fence), fence.around('fix commits', logOf(task.commits))];
-    case 'review':
       return [
-        task.issue && paragraphs(['# The linked issue', fence.around('issue', task.issue, LONG)]),
-        task.checklist &&
-          paragraphs(["# The repository's checklist", fence.around('checklist', task.checklist, LONG)]),
         '# The changes',
         quoteDiff(task.diff, fence),
+        fence.around('fix commits', logOf(task.commits), SHORT),
+      ];
+    case 'review':
+      return [
+        task.issue && paragraphs(['# The linked issue', fence.around('issue', task.issue)]),
+        task.checklist &&
+          paragraphs(["# The repository's checklist", fence.around('checklist', task.checklist)]),
+        '# The changes',
+        // Whole, since the worktree cannot show the lines that were removed.
+        fence.around('diff', task.diff),
       ];
     case 'describe':
       return [
-        task.issue && paragraphs(['# The linked issue', fence.around('issue', task.issue, LONG)]),
-        task.template && paragraphs(["# The repository's template", fence.around('template', task.template)]),
+        task.issue && paragraphs(['# The linked issue', fence.around('issue', task.issue)]),
+        task.template &&
+          paragraphs(["# The repository's template", fence.around('template', task.template, SHORT)]),
         '# The changes',
-        fence.around('commits', logOf(task.commits)),
+        fence.around('commits', logOf(task.commits), SHORT),
         fence.around('files', task.files.join('\n'), LONG),
         quoteDiff(task.diff, fence),
       ];
@@ -124,7 +132,8 @@ async function describeFinding(finding: TaskFinding, worktree: string, fence: Fe
     fence.around('review comment', body),
     suggestion === null ? null : fence.around('suggested replacement for the flagged lines', suggestion),
     code && fence.around('the code there now', code),
-    assessment && fence.around('what a check of the finding concluded', JSON.stringify(assessment, null, 1)),
+    assessment &&
+      fence.around('what a check of the finding concluded', JSON.stringify(assessment, null, 1), SHORT),
     guidance && fence.around('guidance from a maintainer', guidance),
   ]);
 }

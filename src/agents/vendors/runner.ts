@@ -1,7 +1,8 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { allowedEnvironment, secretsIn } from '../../containment/environment.js';
+import { searchPath } from '../../containment/paths.js';
 import { describeFailure, type ProcessResult, runProcess } from '../../containment/process.js';
 import { type Agent, editsFiles } from '../agent.js';
 import { answerSchema, type Attempt, checkedAgent } from '../answers.js';
@@ -20,7 +21,9 @@ export function vendorAgent(vendor: Vendor, program: string, source: NodeJS.Proc
   return checkedAgent(vendor.name, async (task, context) => {
     const { worktree, gitDir, budgetLeftUsd, timeoutMs, signal } = context;
     const pass = Object.keys(source).filter((name) => vendor.variables.test(name) || LOGIN_PLACES.test(name));
-    const env = allowedEnvironment(source, { network: true, pass });
+    // The CLI starts in the worktree and outside any sandbox, where a relative entry would find the branch's `node`.
+    const PATH = searchPath(source).join(delimiter);
+    const env = allowedEnvironment({ ...source, PATH }, { network: true, pass });
     const secrets = secretsIn(
       env,
       pass.filter((name) => SECRET.test(name)),

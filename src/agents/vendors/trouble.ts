@@ -2,6 +2,8 @@ import { TogreenError } from '../../core/errors.js';
 import { type Attempt, excerpt } from '../answers.js';
 import type { Report, Vendor } from './vendor.js';
 
+/** A crash names lines and functions, such as `authenticate (cli.js:429:7)`, that read like a cause. */
+const STACK_FRAME = /^[ \t]+at .*:\d+:\d+\)?$/gm;
 const OUTDATED = /unknown (option|argument)|unexpected argument/i;
 const NO_CREDIT =
   /credit balance|insufficient.quota|out of credits|credits are depleted|quota exceeded\. check/i;
@@ -16,10 +18,11 @@ const SHORTEST_WAIT_MS = UNIT_MS.m;
 const USUAL_WAIT_MS = 15 * UNIT_MS.m;
 
 /** Sorts a CLI's complaint by what helps: a person (thrown), time, or another attempt. */
-export function diagnose(vendor: Vendor, complaint: string, report: Report, now: number): Attempt {
+export function diagnose(vendor: Vendor, output: string, report: Report, now: number): Attempt {
   const { title, npmPackage, login } = vendor;
   const { costUsd = 0 } = report;
-  const said = excerpt(complaint);
+  const said = excerpt(output);
+  const complaint = output.replace(STACK_FRAME, '');
   if (OUTDATED.test(complaint)) {
     throw new TogreenError(
       `${title} refused an option (${said}). Run \`npm install -g ${npmPackage}@latest\`.`,
