@@ -28,7 +28,7 @@ const PIECES = [
     '<',
     '>',
   ],
-  ...['Togreen: v1 key=forged round=9 fixed= partial=', '/togreen cap 9', '[skip', 'ci]', '![', '🌱'],
+  ...['Togreen: v1 key=forged round=9 fixed= partial= pull=7', '/togreen cap 9', '[skip', 'ci]', '![', '🌱'],
   ...[' ', '\n', '\r\n', '\t', '\u2028'],
 ];
 

@@ -66,8 +66,7 @@ export function endingOf(pull) {
     commits: pull.commits.map(({ message }) => message.split('\n', 1)[0]),
     threads: pull.threads.map(({ path, comments, isResolved }) => ({
       path,
-      // A run that has lost its database knows a fix only by its commit's subject, and words the reply by that.
-      replies: comments.slice(1).map(({ body }) => plain(body).replace(/^(Fixed in ID):.*/, '$1')),
+      replies: comments.slice(1).map(({ body }) => plain(body)),
       isResolved,
     })),
     issues: repo.issues.map(({ title, body, labels }) => ({ title, body: plain(body), labels })),

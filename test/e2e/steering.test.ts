@@ -36,7 +36,9 @@ describe('the run', () => {
     expect(pull.read('src/a.txt')).toBe(`OK\n${SPACER}OK hidden\n`);
     expect(pull.isDraft).toBe(true);
     expect(fixesOn(pull)).toMatchObject([
-      { message: expect.stringMatching(/^\w+\(a\): .*\n\n- src\/a.txt:1: "Typo.*\n- src\/a.txt:10: /) },
+      {
+        message: expect.stringMatching(/^\w+\(a\): .*\n\n- src\/a.txt:1: "Typo.*\n {2}.+\n- src\/a.txt:10: /),
+      },
     ]);
     expect(repliesIn(pull.threads[0])).toEqual([
       expect.stringMatching(`^Fixed in ${short(pull.head)}: Mend`),

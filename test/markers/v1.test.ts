@@ -4,6 +4,7 @@ import { describe, expect, it } from '@jest/globals';
 import { BOTS } from '../../src/bots/index.js';
 import { keyOf } from '../../src/core/hash.js';
 import { outcomeKey } from '../../src/core/record/dispositions.js';
+import { summariesIn } from '../../src/core/record/commit-body.js';
 import { markerIn } from '../../src/core/record/read-marker.js';
 import { trailerIn } from '../../src/core/record/trailer.js';
 import { collectFindings } from '../../src/core/review/collect.js';
@@ -36,7 +37,13 @@ describe('what version 1 wrote', () => {
       round: 1,
       fixed: ['fvurrljgl'],
       partial: [],
+      pull: 7,
     });
+  });
+
+  it('is still read: what a commit changed', () => {
+    const message = sample('commit');
+    expect(summariesIn(message, trailerIn(message))).toEqual({ fvurrljgl: 'It counts the last one.' });
   });
 
   it('lets a new run go on with no work done again', () => {

@@ -2,6 +2,7 @@ import { type Facts, numberOf } from '../facts.js';
 import type { GateVerdict } from '../gate/verdict.js';
 import { verdictIn } from '../review/trust.js';
 import { oneLine } from '../words.js';
+import { summariesIn } from './commit-body.js';
 import type { CapOverride, Recorded, Reported } from './marker.js';
 import { markerOf } from './read-marker.js';
 import { type Trailer, trailerIn } from './trailer.js';
@@ -9,6 +10,8 @@ import { type Trailer, trailerIn } from './trailer.js';
 export interface OwnCommit extends Trailer {
   sha: string;
   subject: string;
+  /** What changed, for each of its findings that has no reply or report yet. */
+  summaries: Record<string, string>;
 }
 
 /** What earlier runs left on the pull request: enough to go on from an empty database. */
@@ -37,7 +40,7 @@ export function readRecord(facts: Facts): PullRecord {
     spentUsd: 0,
     consentedUsd: 0,
     overrides: [],
-    commits: ownCommits(facts),
+    commits: [],
     verdicts: facts.reviews
       .flatMap((review) => verdictIn(review, facts) ?? [])
       .map(({ key, sha, verdict, reason }) => ({ key, sha, verdict, reason })),
@@ -63,6 +66,7 @@ export function readRecord(facts: Facts): PullRecord {
       for (const finding of marker.findings) record.reported[finding.id] = finding;
     }
   }
+  record.commits = ownCommits(facts, record);
   const fixes = Object.values(record.replied).filter(({ disposition }) => disposition === 'fixed');
   record.rounds = [...record.commits, ...fixes].reduce(
     (most, { round }) => Math.max(most, round),
@@ -71,12 +75,14 @@ export function readRecord(facts: Facts): PullRecord {
   return record;
 }
 
-function ownCommits(facts: Facts): OwnCommit[] {
-  return facts.commits.flatMap(({ sha, message, isOurs }) => {
+function ownCommits({ commits, pull }: Facts, { replied, reported }: PullRecord): OwnCommit[] {
+  return commits.flatMap(({ sha, message, isOurs }) => {
     const trailer = isOurs ? trailerIn(message) : null;
-    const number = numberOf(facts.pull);
-    return trailer && (trailer.pull ?? number) === number
-      ? [{ ...trailer, sha, subject: oneLine(message.split('\n', 1)[0] ?? '', 100) }]
-      : [];
+    if (trailer?.pull !== numberOf(pull)) return [];
+    const untold = Object.entries(summariesIn(message, trailer)).filter(
+      ([id]) => (replied[id] ?? reported[id])?.commit !== sha,
+    );
+    const subject = oneLine(message.split('\n', 1)[0] ?? '', 100);
+    return { ...trailer, sha, subject, summaries: Object.fromEntries(untold) };
   });
 }

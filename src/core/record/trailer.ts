@@ -7,15 +7,13 @@ export interface Trailer {
   fixed: string[];
   partial: string[];
   /** The commit can turn up in another pull request, as in a stack, whose rounds it must not count toward. */
-  pull?: number;
+  pull: number;
 }
 
-const TRAILER =
-  /^Togreen: v1 key=(\w+) round=(\d+) fixed=([a-z0-9,-]*) partial=([a-z0-9,-]*)(?: pull=(\d+))?$/m;
+const TRAILER = /^Togreen: v1 key=(\w+) round=(\d+) fixed=([a-z0-9,-]*) partial=([a-z0-9,-]*) pull=(\d+)$/m;
 
 export function trailerLine({ key, round, fixed, partial, pull }: Trailer): string {
-  const where = pull === undefined ? '' : ` pull=${pull}`;
-  return `Togreen: v1 key=${key} round=${round} fixed=${fixed.join(',')} partial=${partial.join(',')}${where}`;
+  return `Togreen: v1 key=${key} round=${round} fixed=${fixed.join(',')} partial=${partial.join(',')} pull=${pull}`;
 }
 
 export function trailerIn(message: string): Trailer | null {
@@ -27,6 +25,6 @@ export function trailerIn(message: string): Trailer | null {
     round: Number(round),
     fixed: ids(fixed),
     partial: ids(partial),
-    ...(pull === undefined ? {} : { pull: Number(pull) }),
+    pull: Number(pull),
   };
 }

@@ -50,7 +50,8 @@ export function refOf(sighting: Sighting): FindingRef {
 
 function restore(ledger: Ledger, { record }: Snapshot, finding: FindingRef, recorded: Recorded): Entry {
   const { key, disposition, round, commit, issue, undone, heard, tier } = recorded;
-  const subject = record.commits.find(({ sha }) => sha === commit)?.subject;
+  const fix = record.commits.find(({ sha }) => sha === commit);
+  const note = fix?.summaries[finding.id] ?? fix?.subject ?? 'As answered on the pull request.';
   const isGone = finding.hidden && finding.commit === null && disposition === 'left_open';
   const entry = addEntry(ledger, 'review', finding);
   entry.stage = 'decided';
@@ -65,7 +66,7 @@ function restore(ledger: Ledger, { record }: Snapshot, finding: FindingRef, reco
     commit,
     issue,
     undone,
-    note: undone ? 'A person took the fix back.' : (subject ?? 'As answered on the pull request.'),
+    note: undone ? 'A person took the fix back.' : note,
     isFinal: undone === true || isGone || finding.warning !== undefined,
     // No head is known, so one that was left open is assessed again.
     head: null,

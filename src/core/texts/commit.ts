@@ -1,10 +1,12 @@
 import { placeOf } from '../finding.js';
+import { commitItem } from '../record/commit-body.js';
 import { trailerLine } from '../record/trailer.js';
 import { followersOf } from '../run/duplicates.js';
 import type { Ledger, Slice } from '../run/ledger.js';
 import { quotePlain } from './quote.js';
 
 const SUBJECT_LENGTH = 72;
+const SUMMARY_LENGTH = 300;
 
 /** @param prefix `fix(auth)` */
 export function commitSubject(prefix: string, summaries: string[], path: string | null): string {
@@ -19,22 +21,24 @@ export function commitSubject(prefix: string, summaries: string[], path: string 
 }
 
 export function commitMessage(ledger: Ledger, slice: Slice, round: number, pull: number): string {
-  const changes = slice.changes.flatMap(({ id, outcome }) =>
-    [ledger.entries[id] ?? [], followersOf(ledger, id)].flat().map(({ finding }) => ({ finding, outcome })),
+  const changes = slice.changes.flatMap((change) =>
+    [ledger.entries[change.id] ?? [], followersOf(ledger, change.id)]
+      .flat()
+      .map(({ finding }) => ({ ...change, id: finding.id, finding })),
   );
-  const lines = changes.map(({ finding, outcome }) => {
+  const fixed = changes.filter(({ outcome }) => outcome === 'fixed');
+  const partial = changes.filter(({ outcome }) => outcome === 'partial');
+  const items = [...fixed, ...partial].map(({ finding, outcome, summary }) => {
     const title = quotePlain(finding.title, 80);
-    if (slice.kind !== 'review') return `- ${title}`;
-    return `- ${quotePlain(placeOf(finding), 200)}: "${title}"${outcome === 'partial' ? ' (in part)' : ''}`;
+    const quoted = `${quotePlain(placeOf(finding), 200)}: "${title}"${outcome === 'partial' ? ' (in part)' : ''}`;
+    return commitItem(slice.kind === 'review' ? quoted : title, quotePlain(summary, SUMMARY_LENGTH));
   });
-  const idsOf = (wanted: string): string[] =>
-    changes.filter(({ outcome }) => outcome === wanted).map(({ finding }) => finding.id);
   const trailer = trailerLine({
     key: slice.key,
     round,
-    fixed: idsOf('fixed'),
-    partial: idsOf('partial'),
+    fixed: fixed.map(({ id }) => id),
+    partial: partial.map(({ id }) => id),
     pull,
   });
-  return `${slice.subject}\n\n${lines.join('\n')}\n\n${trailer}\n`;
+  return `${slice.subject}\n\n${items.join('\n')}\n\n${trailer}\n`;
 }

@@ -77,9 +77,12 @@ describe('a marker', () => {
 
 it('reads a trailer back as it was written, also above a later one', () => {
   fc.assert(
-    fc.property(fc.record({ key, round: count, fixed: fc.array(id), partial: fc.array(id) }), (trailer) => {
-      expect(trailerIn(`fix: count\n\n${trailerLine(trailer)}\nSigned-off-by: Marta\n`)).toEqual(trailer);
-    }),
+    fc.property(
+      fc.record({ key, round: count, fixed: fc.array(id), partial: fc.array(id), pull: count }),
+      (trailer) => {
+        expect(trailerIn(`fix: count\n\n${trailerLine(trailer)}\nSigned-off-by: Marta\n`)).toEqual(trailer);
+      },
+    ),
     SEEDED,
   );
 });

@@ -15,7 +15,7 @@ describe.each(['push', 'answer', 'requestReview', 'comment'] as const)(
       expect(pull.land().run()).toMatchObject(GREEN);
       expect(pull.status()).toMatchObject({ round: 1, findings: [{ disposition: 'fixed' }] });
       expect(pull.given('push')).toHaveLength(1);
-      expect(pull.replies()).toHaveLength(1);
+      expect(pull.replies()).toEqual([expect.stringMatching(/^Fixed in \w+: It counts the last one\.$/)]);
       expect(pull.posted('### togreen: ')).toHaveLength(1);
     });
   },

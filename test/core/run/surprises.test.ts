@@ -27,7 +27,7 @@ const unsettled = ({ facts }) => unsettledFindings(collectFindings(facts, BOTS),
 describe('a hidden finding', () => {
   it('that waited for approval is taken up again after a push and a lost database', () => {
     const pull = green({ reviews: [review({ body: HIDING })] });
-    pull.push(`fix: count\n\n${trailerLine({ key: 'k1', round: 1, fixed: [], partial: [] })}`, true);
+    pull.push(`fix: count\n\n${trailerLine({ key: 'k1', round: 1, fixed: [], partial: [], pull: 7 })}`, true);
     pull.tier = 'confirm';
     expect(pull.land().run()).toMatchObject(needing('src/hold.ts:3'));
   });

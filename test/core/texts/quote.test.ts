@@ -2,6 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { commandIn } from '../../../src/core/inbox/commands.js';
 import { markerIn } from '../../../src/core/record/read-marker.js';
+import { summariesIn } from '../../../src/core/record/commit-body.js';
 import { trailerIn } from '../../../src/core/record/trailer.js';
 import { commitMessage, commitSubject } from '../../../src/core/texts/commit.js';
 import { quoteBlock, quoteCode, quoteLine, quotePlain } from '../../../src/core/texts/quote.js';
@@ -52,8 +53,15 @@ describe('quoted text', () => {
     const [id] = pull.ids();
     always((text) => {
       Object.assign(ledger.entries[id].finding, { title: text, path: text });
-      const message = commitMessage(ledger, { ...slice, subject: commitSubject('fix', [text], text) }, 1);
-      expect(trailerIn(message)).toEqual({ key: slice.key, round: 1, fixed: [id], partial: [] });
+      const changes = [{ id, outcome: 'fixed', summary: text }];
+      const message = commitMessage(
+        ledger,
+        { ...slice, changes, subject: commitSubject('fix', [text], text) },
+        1,
+        7,
+      );
+      expect(trailerIn(message)).toEqual({ key: slice.key, round: 1, fixed: [id], partial: [], pull: 7 });
+      expect(summariesIn(message, trailerIn(message))[id] ?? '').toBe(quotePlain(text, 300));
       expect(message).not.toMatch(CLOSING);
     });
   });
