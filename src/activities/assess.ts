@@ -1,9 +1,10 @@
 import type { Assessment } from '../core/finding.js';
 import type { Given, Result } from '../core/run/actions.js';
 import { scoreFinding } from '../core/triage/score.js';
-import { readEvidence } from '../inspect/evidence.js';
+import { shorten } from '../core/words.js';
 import { agentText, callAgent, findingOf, taskFinding } from './agent-call.js';
 import { type Context, recentReading } from './context.js';
+import { evidenceFor } from './evidence.js';
 import { Workshop } from './workshop.js';
 
 const FILE_IS_GONE: Assessment = {
@@ -16,7 +17,7 @@ export async function assess(context: Context, given: Given<'assess'>): Promise<
   const reading = await recentReading(context, head);
   const workshop = await Workshop.open(context);
   const findings = subjects.map((subject) => findingOf(reading, subject));
-  const evidence = await readEvidence(workshop.clone, head, findings);
+  const evidence = await evidenceFor(context, workshop.clone, head, findings);
   await workshop.proveSigning(reading.facts, head);
 
   const present = subjects.filter(({ finding }) => evidence.get(finding.id)?.exists);
@@ -52,7 +53,7 @@ function bounded(context: Context, assessment: Assessment): Assessment {
     approach: approach && tidy(approach),
     requirement: requirement && tidy(requirement),
     questions: questions?.slice(0, 5).map(tidy),
-    files: files?.slice(0, 20).map(tidy),
+    files: files?.slice(0, 20).map((file) => shorten(tidy(file), 300)),
   };
 }
 

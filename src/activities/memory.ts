@@ -1,6 +1,7 @@
 import type { Actor } from '../core/facts.js';
 import type { CiReading } from '../core/snapshot.js';
 import type { Reading } from '../core/take-snapshot.js';
+import type { RepoEvidence } from '../core/triage/evidence.js';
 import { Recruiter } from './watcher/recruiter.js';
 
 const LIFETIME_MS = 10 * 60_000;
@@ -36,6 +37,7 @@ class Recent<Value> {
 export class Memory {
   readonly recruiter = new Recruiter();
   readonly readings = new Recent<Reading>(20);
+  readonly evidence = new Recent<Map<string, RepoEvidence>>(20);
   readonly actors = new Recent<Actor[]>(1000);
   readonly secondIdentity = new Recent<Actor | null>(1);
   readonly outlooks = new Recent<CiReading['outlook']>(1000);

@@ -1,10 +1,9 @@
 import { PassingError } from '../core/errors.js';
-import type { Given, Pushed, Result } from '../core/run/actions.js';
+import type { Given, Pushed } from '../core/run/actions.js';
 import type { Slice } from '../core/run/ledger.js';
 import { commit } from '../workspace/commit.js';
 import { unpackPatch } from '../workspace/packed-patch.js';
 import { applyPatch, treeOf } from '../workspace/trees.js';
-import { undoneFiles } from '../workspace/undone.js';
 import { type Context, recentReading } from './context.js';
 import { failureSentence, Workshop } from './workshop.js';
 
@@ -61,15 +60,4 @@ async function replay(
   const merged = await worktree.merge(head, slice.merges);
   const tree = await applyPatch(clone.git, merged.tree, patch);
   return tree === slice.tree ? tree : null;
-}
-
-export async function audit(context: Context, { head, commits }: Given<'audit'>): Promise<Result<'audit'>> {
-  const { clone } = await Workshop.open(context);
-  await clone.fetch(head);
-  const undone = [];
-  for (const sha of await clone.fetchIfThere(commits)) {
-    const files = await undoneFiles(clone.git, head, sha);
-    if (files.length > 0) undone.push({ sha, files });
-  }
-  return { undone };
 }

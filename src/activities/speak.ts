@@ -9,7 +9,7 @@ import { fileIssue } from '../github/issues.js';
 import { requestBotReview, requestPeople } from '../github/review-requests.js';
 import { replyToThread, resolveThread } from '../github/threads.js';
 import { findingOf } from './agent-call.js';
-import { type Context, readAfresh } from './context.js';
+import { type Context, recentReading } from './context.js';
 
 /** GitHub has no idempotency keys, so an earlier copy is known by the key in its marker. */
 export function hasKey(key: string): (body: string) => boolean {
@@ -44,8 +44,11 @@ export async function answer(
   return { answered };
 }
 
-export async function defer(context: Context, { subject, key }: Given<'defer'>): Promise<Result<'defer'>> {
-  const reading = await readAfresh(context);
+export async function defer(
+  context: Context,
+  { head, subject, key }: Given<'defer'>,
+): Promise<Result<'defer'>> {
+  const reading = await recentReading(context, head);
   const { pull, reviews } = reading.facts;
   const text = findingOf(reading, subject).body;
   const issue = deferralIssue({ subject, key, text, pullUrl: pull.url, verify: context.settings.verify });

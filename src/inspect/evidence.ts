@@ -9,15 +9,19 @@ export function openClone({ env, token }: Access, { ref, signal }: PullContext, 
   return Clone.open(privateDir(homeOf(env).cacheDir), ref, { url, token }, signal);
 }
 
-/** Also fetches the commits that the findings were made on, whose lines may have moved since. */
 export async function readEvidence(
   clone: Clone,
   head: string,
   findings: Finding[],
 ): Promise<Map<string, RepoEvidence>> {
+  await fetchReviewed(clone, head, findings);
+  return gatherEvidence(clone.git, head, findings);
+}
+
+/** The head, and the commits that the findings were made on, whose lines may have moved since. */
+export async function fetchReviewed(clone: Clone, head: string, findings: Finding[]): Promise<void> {
   await clone.fetch(head);
   await clone.fetchIfThere(
     findings.flatMap(({ commit }) => (commit && commit !== head && commit.length >= 40 ? commit : [])),
   );
-  return gatherEvidence(clone.git, head, findings);
 }

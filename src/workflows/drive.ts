@@ -11,7 +11,7 @@ import { nextStep } from '../core/run/next.js';
 import { reconcile } from '../core/run/reconcile.js';
 import { afterSetback, pauseFor } from '../core/run/setbacks.js';
 import type { RunStatus } from '../core/run/status.js';
-import { type Finish, isLocal, type Step } from '../core/run/step.js';
+import { CANCELLED, type Finish, isLocal, type Step } from '../core/run/step.js';
 import type { Snapshot } from '../core/snapshot.js';
 import { listen } from './listen.js';
 import type { RunInput } from './messages.js';
@@ -20,14 +20,13 @@ import { Run } from './run.js';
 
 /** Keeps a history short enough to read in the Temporal UI. */
 const MOST_EVENTS = 1000;
-const CANCELLED: Finish = { kind: 'finish', state: 'cancelled', summary: 'cancelled' };
 
 /** One pull request, from its first read to its ending. */
 export async function drivePullRequest(input: RunInput): Promise<RunStatus> {
   const run = new Run(input);
   const work = new CancellationScope();
   listen(run, () => {
-    run.isCancelled = true;
+    run.ledger.isCancelled = true;
     work.cancel();
   });
   try {
@@ -36,7 +35,7 @@ export async function drivePullRequest(input: RunInput): Promise<RunStatus> {
     if (!isCancellation(error)) throw error;
     await finish(run, CANCELLED);
     // Temporal's own cancellation shows as one in its UI.
-    if (!run.isCancelled) throw error;
+    if (!run.ledger.isCancelled) throw error;
   }
   return run.status();
 }

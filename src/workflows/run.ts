@@ -28,7 +28,6 @@ export class Run {
   /** How long it may sleep, since the repository's watcher will wake it. */
   watchedMs = 0;
   readonly turns: Turns;
-  isCancelled = false;
   private digest: string | null = null;
   private activity: Activity;
   /** Who has asked for a read since the last one began. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { isCiPath, isProsePath, isTestPath, stemOf } from '../core/triage/paths.js';
+import { isCiPath, isProsePath, isTestPath } from '../core/triage/paths.js';
 import type { Clone } from './clone.js';
+import { moduleNameOf } from './evidence-usage.js';
 
 /** More than this is an install or a build, not a fix. */
 export const MOST_FILES = 500;
@@ -41,21 +42,14 @@ export async function scopeOf(
   for (const file of unnamed) {
     const text = await read(file);
     const isLinked =
-      request.paths.some((path) => names(text, moduleOf(path)) || names(file, moduleOf(path))) ||
-      flagged.some((source) => names(source, moduleOf(file)));
+      request.paths.some((path) => names(text, moduleNameOf(path)) || names(file, moduleNameOf(path))) ||
+      flagged.some((source) => names(source, moduleNameOf(file)));
     const isCode = !isProsePath(file) && !isCiPath(file);
     const isNewTest = isTestPath(file) && (await clone.readAt(trees.from, file)) === null;
     if (isTestPath(file) && (isLinked || isNewTest)) scope.asked.push(file);
     else scope[isCode && isLinked ? 'connected' : 'stray'].push(file);
   }
   return scope;
-}
-
-function moduleOf(path: string): string {
-  const stem = stemOf(path);
-  return /^(index|mod|__init__)$/.test(stem) && path.includes('/')
-    ? posix.basename(posix.dirname(path))
-    : stem;
 }
 
 function names(text: string, word: string): boolean {

@@ -5,7 +5,7 @@ import { MOST_FILES, type Scope } from '../../workspace/scope.js';
 import { applyPatch, changedFiles, patchBetween } from '../../workspace/trees.js';
 import { agentText, callAgent } from '../agent-call.js';
 import { failureSentence } from '../workshop.js';
-import type { EditTask, Goal, Setting } from './goal.js';
+import type { EditTask, Goal, Assignment } from './goal.js';
 
 /** What an agent really changed, less what nobody asked for. */
 export interface Attempt {
@@ -17,14 +17,18 @@ export interface Attempt {
 }
 
 /** An attempt that `verify` refused, which the agent gets back once. */
-export interface Setback {
+export interface Refused {
   tree: string;
   failure: string;
   spentUsd: number;
 }
 
-export async function attempt(setting: Setting, goal: Goal, setback?: Setback): Promise<Worked<Attempt>> {
-  const { context, workshop, order } = setting;
+export async function attempt(
+  assignment: Assignment,
+  goal: Goal,
+  refused?: Refused,
+): Promise<Worked<Attempt>> {
+  const { context, workshop, order } = assignment;
   const { git } = workshop.clone;
   const ids = order.subjects.map(({ finding }) => finding.id);
   if (goal.task === null) {
@@ -50,10 +54,10 @@ export async function attempt(setting: Setting, goal: Goal, setback?: Setback): 
   const broken = order.goal.kind === 'conflict' ? null : await workshop.setUp(goal.start);
   if (broken && order.goal.kind === 'review')
     return { kind: 'refused', costUsd: 0, reason: `Setup fails without any fix: ${failureSentence(broken)}` };
-  if (setback ?? broken) await workshop.worktree.overlay(setback?.tree ?? goal.start);
+  if (refused ?? broken) await workshop.worktree.overlay(refused?.tree ?? goal.start);
 
-  const task = { ...goal.task, previousFailure: setback?.failure } as Task<EditTask>;
-  const work = { ...order, budgetLeftUsd: order.budgetLeftUsd - (setback?.spentUsd ?? 0) };
+  const task = { ...goal.task, previousFailure: refused?.failure } as Task<EditTask>;
+  const work = { ...order, budgetLeftUsd: order.budgetLeftUsd - (refused?.spentUsd ?? 0) };
   const result = await callAgent<EditTask>(context, workshop, work, task);
   if (result.kind !== 'done') return result;
   const { costUsd, answer } = result;

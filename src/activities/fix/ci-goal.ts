@@ -3,12 +3,12 @@ import { commitSubject } from '../../core/texts/commit.js';
 import { reasonsToConfirm } from '../../core/triage/change.js';
 import { recentReading } from '../context.js';
 import { readFailure } from '../diagnose.js';
-import { type Goal, needingApproval, type Setting, UNSCORED } from './goal.js';
+import { type Goal, needingApproval, type Assignment, UNSCORED } from './goal.js';
 
 /** A matrix can fail a hundred times in the same way. */
 const MOST_LOGS = 8;
 
-export async function ciGoal({ context, order }: Setting, start: string, failed: Check[]): Promise<Goal> {
+export async function ciGoal({ context, order }: Assignment, start: string, failed: Check[]): Promise<Goal> {
   const reading = await recentReading(context, order.head);
   const checks = [];
   for (const check of failed.slice(0, MOST_LOGS)) {

@@ -1,12 +1,12 @@
 import { quotePlain } from '../../core/texts/quote.js';
 import { listed } from '../../core/words.js';
 import { scopeOf } from '../../workspace/scope.js';
-import { type Goal, needingApproval, type Setting, UNSCORED } from './goal.js';
+import { type Goal, needingApproval, type Assignment, UNSCORED } from './goal.js';
 
 const CONFLICT_MARKER = /^(?:<{7}|>{7}) /m;
 
 export async function conflictGoal(
-  { workshop, order }: Setting,
+  { workshop, order }: Assignment,
   { base, tip }: { base: string; tip: string },
 ): Promise<Goal> {
   const { clone, worktree } = workshop;

@@ -7,7 +7,7 @@ import type { Scope } from '../../workspace/scope.js';
 import type { Context } from '../context.js';
 import type { Workshop } from '../workshop.js';
 
-export interface Setting {
+export interface Assignment {
   context: Context;
   workshop: Workshop;
   order: FixOrder;

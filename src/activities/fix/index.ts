@@ -11,7 +11,7 @@ import { failureSentence, Workshop } from '../workshop.js';
 import { attempt, type Attempt } from './attempt.js';
 import { ciGoal } from './ci-goal.js';
 import { conflictGoal } from './conflict-goal.js';
-import { type Goal, needingApproval, type Setting } from './goal.js';
+import { type Goal, needingApproval, type Assignment } from './goal.js';
 import { reviewGoal } from './review-goal.js';
 
 /** Of a packed patch, which has to pass through Temporal. */
@@ -20,18 +20,18 @@ const MOST_PATCH_CHARACTERS = 200_000;
 /** Prepares one slice. Nothing leaves this machine: the patch goes back to the workflow. */
 export async function fix(context: Context, order: FixOrder): Promise<Result<'fix'>> {
   const workshop = await Workshop.open(context);
-  const setting = { context, workshop, order };
+  const assignment = { context, workshop, order };
   await workshop.clone.fetch(order.head);
   await workshop.proveSigning((await recentReading(context, order.head)).facts, order.head);
-  const start = await startingTree(setting);
+  const start = await startingTree(assignment);
   if (start === null) return { kind: 'stack_lost', costUsd: 0 };
 
-  const goal = await goalOf(setting, start);
-  const result = await verifiedAttempt(setting, goal);
-  return result.kind === 'done' ? sliceOf(setting, goal, result) : result;
+  const goal = await goalOf(assignment, start);
+  const result = await verifiedAttempt(assignment, goal);
+  return result.kind === 'done' ? sliceOf(assignment, goal, result) : result;
 }
 
-async function startingTree({ workshop, order: { head, onto } }: Setting): Promise<string | null> {
+async function startingTree({ workshop, order: { head, onto } }: Assignment): Promise<string | null> {
   const { git } = workshop.clone;
   if ('tree' in onto) return (await hasTree(git, onto.tree)) ? onto.tree : null;
   let tree = head;
@@ -40,15 +40,15 @@ async function startingTree({ workshop, order: { head, onto } }: Setting): Promi
   return tree;
 }
 
-function goalOf(setting: Setting, start: string): Promise<Goal> {
-  const { goal } = setting.order;
-  if (goal.kind === 'conflict') return conflictGoal(setting, goal);
-  return goal.kind === 'ci' ? ciGoal(setting, start, goal.checks) : reviewGoal(setting, start);
+function goalOf(assignment: Assignment, start: string): Promise<Goal> {
+  const { goal } = assignment.order;
+  if (goal.kind === 'conflict') return conflictGoal(assignment, goal);
+  return goal.kind === 'ci' ? ciGoal(assignment, start, goal.checks) : reviewGoal(assignment, start);
 }
 
-async function verifiedAttempt(setting: Setting, goal: Goal): Promise<Worked<Attempt>> {
-  const { workshop, order } = setting;
-  const first = await attempt(setting, goal);
+async function verifiedAttempt(assignment: Assignment, goal: Goal): Promise<Worked<Attempt>> {
+  const { workshop, order } = assignment;
+  const first = await attempt(assignment, goal);
   if (first.kind !== 'done' || first.changes.length === 0) return first;
   const failure = await workshop.verify(order.head, first.tree);
   if (!failure) return first;
@@ -62,12 +62,12 @@ async function verifiedAttempt(setting: Setting, goal: Goal): Promise<Worked<Att
     const reason = `The fix did not pass verify, and the budget is spent. ${failureSentence(failure)}`;
     return { kind: 'failed', costUsd: first.costUsd, reason };
   }
-  const setback = {
+  const refused = {
     tree: first.tree,
     failure: `$ ${failure.command}\n${failure.output}`,
     spentUsd: first.costUsd,
   };
-  const second = await attempt(setting, goal, setback);
+  const second = await attempt(assignment, goal, refused);
   const costUsd = first.costUsd + second.costUsd;
   if (second.kind === 'limited') return { ...second, costUsd };
   const isNew = second.kind === 'done' && second.changes.length > 0 && second.tree !== first.tree;
@@ -81,7 +81,7 @@ async function verifiedAttempt(setting: Setting, goal: Goal): Promise<Worked<Att
 }
 
 function sliceOf(
-  { order, context }: Setting,
+  { order, context }: Assignment,
   goal: Goal,
   done: Attempt & { costUsd: number },
 ): Worked<Fixed> {

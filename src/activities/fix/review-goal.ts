@@ -4,19 +4,19 @@ import { type Change, pathsOf } from '../../core/triage/change.js';
 import { scoreFinding } from '../../core/triage/score.js';
 import { moreCareful } from '../../core/triage/tiers.js';
 import { unique } from '../../core/words.js';
-import { readEvidence } from '../../inspect/evidence.js';
 import { movedLine } from '../../workspace/moved-line.js';
 import { scopeOf } from '../../workspace/scope.js';
 import { touchedLines } from '../../workspace/touched-lines.js';
 import { findingOf, taskFinding } from '../agent-call.js';
 import { recentReading } from '../context.js';
-import { type Goal, needingApproval, type Setting, UNSCORED } from './goal.js';
+import { evidenceFor } from '../evidence.js';
+import { type Goal, needingApproval, type Assignment, UNSCORED } from './goal.js';
 
-export async function reviewGoal({ context, workshop, order }: Setting, start: string): Promise<Goal> {
+export async function reviewGoal({ context, workshop, order }: Assignment, start: string): Promise<Goal> {
   const { head, subjects, prefix } = order;
   const reading = await recentReading(context, head);
   const findings = subjects.map((subject) => findingOf(reading, subject));
-  const evidence = await readEvidence(workshop.clone, head, findings);
+  const evidence = await evidenceFor(context, workshop.clone, head, findings);
   const flagged = unique(findings.flatMap(({ path }) => path ?? []));
   const request = {
     paths:

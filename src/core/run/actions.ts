@@ -93,7 +93,7 @@ export interface Actions {
     result: Pushed;
   };
   defer: {
-    given: { subject: Subject; key: string };
+    given: { head: string; subject: Subject; key: string };
     result: { number: number } | { refused: string };
   };
   answer: {

@@ -3,6 +3,7 @@ import { placeOf } from '../finding.js';
 import { keyOf } from '../hash.js';
 import { counted, listed, oneLine, shortSha } from '../words.js';
 import { sliceOf } from './entries.js';
+import { hasRoomTo } from './room.js';
 import {
   gateVerdict,
   hasNoVerdict,
@@ -22,7 +23,9 @@ export const MOST_BRANCH_UPDATES = 5;
 const MOST_FINDINGS_NAMED = 20;
 
 export function concernsOf(situation: Situation): Concern[] {
-  return [aboutReviewers, aboutCi, aboutBase, aboutFindings, aboutGate].flatMap((about) => about(situation));
+  return [aboutReviewers, aboutCi, aboutBase, aboutRoom, aboutFindings, aboutGate].flatMap((about) =>
+    about(situation),
+  );
 }
 
 function aboutReviewers(situation: Situation): Concern[] {
@@ -109,6 +112,15 @@ function aboutBase({ snapshot: { pull }, head, ledger, now, settings, entries }:
       : null);
   const text = `The branch must be up to date with ${pull.base}, and could not be updated: ${cause ?? ''}`;
   return cause === null ? [] : [{ text, key: keyOf('behind', head.sha) }];
+}
+
+function aboutRoom({ entries, ledger }: Situation): Concern[] {
+  const untouched = entries.filter(({ stage }) => stage === 'collected' || stage === 'accepted');
+  if (untouched.length === 0 || hasRoomTo('assess', ledger)) return [];
+  const text =
+    `This run can hold no more, with ${counted(untouched.length, 'finding')} still to do. ` +
+    'After `togreen cancel`, `togreen drive` goes on from what the pull request records.';
+  return [{ text }];
 }
 
 function aboutFindings(situation: Situation): Concern[] {

@@ -54,6 +54,8 @@ export interface Finish {
   summary: string;
 }
 
+export const CANCELLED: Finish = { kind: 'finish', state: 'cancelled', summary: 'cancelled' };
+
 export type Step = Act | Wait | Finish;
 
 export function act<Name extends StepName>(

@@ -4,7 +4,9 @@ import { emptyLedger } from '../../../src/core/run/ledger.js';
 import { afterSetback, afterSuccess, pauseFor, type Setback } from '../../../src/core/run/setbacks.js';
 import { wait } from '../../../src/core/run/step.js';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.js';
-import { GREEN, withFinding } from '../pull-request.js';
+import { thread } from '../../support/facts.js';
+import { FALSE, GREEN, green, withFinding } from '../pull-request.js';
+import { needing } from '../steps.js';
 
 describe('the cap', () => {
   it('asks for no further review, makes one sweep, and calls the last push unreviewed', () => {
@@ -69,6 +71,23 @@ describe('the budget', () => {
     expect(pull.restart().run()).toMatchObject(stopped);
     raiseCap(pull.ledger, pull.settings, 4);
     expect(pull.run('assess')).toMatchObject({ given: { budgetLeftUsd: 0.5 } });
+  });
+});
+
+describe('more findings than one run can hold', () => {
+  it('stop it short of the largest payload, and a new run goes on', () => {
+    const threads = Array.from({ length: 150 }, (_, index) =>
+      thread({ line: index + 1 }, { id: `${index}` }),
+    );
+    const long = '長'.repeat(1000);
+    const assessment = { ...FALSE, reason: long, approach: long, questions: [long, long] };
+    const pull = Object.assign(green({ threads }), { assessment });
+
+    expect(pull.run()).toMatchObject(needing('This run can hold no more'));
+    expect(Buffer.byteLength(JSON.stringify(pull.ledger))).toBeLessThan(2_000_000);
+
+    expect(pull.restart().run()).toMatchObject(GREEN);
+    expect(threads.map((_thread, index) => pull.replies(index).length)).toEqual(threads.map(() => 1));
   });
 });
 

@@ -30,6 +30,13 @@ describe('waiting for a reviewer', () => {
     );
   });
 
+  it('has a request that has timed out made anew, although it is still outstanding', () => {
+    const pull = green({ reviews: [], reviewRequests: [COPILOT] });
+    pull.run();
+    pull.after(21).run();
+    expect(pull.given('requestReview')).toMatchObject([{ how: { again: true } }]);
+  });
+
   it('does not ask again when Copilot leaves the list of reviewers as it starts', () => {
     const pull = green({ reviews: [], ...copilotRun({ status: 'in_progress' }) });
     expect(pull.run()).toMatchObject(waitingFor('Copilot'));

@@ -10,7 +10,8 @@ import { awaitsCi, heldUntil, isReviewInFlight, owesResolution, type Situation }
 import { act, type Step } from '../step.js';
 import { subjectOf } from './fixing.js';
 
-const ANSWERS_PER_STEP = 20;
+/** A full read follows each step, and a pause waits for its end. */
+const ANSWERS_PER_STEP = 100;
 const FINDINGS_PER_REPORT = 60;
 /** GitHub's limit on a comment. */
 const LONGEST_REPORT = 65_536;
@@ -73,6 +74,7 @@ function nextAnswer(situation: Situation): Step | null {
   const deferral = situation.entries.find(({ stage }) => stage === 'deferring');
   if (deferral) {
     const given = {
+      head: situation.head.sha,
       subject: subjectOf(deferral),
       key: keyOf('issue', situation.snapshot.pull.url, deferral.finding.id),
     };

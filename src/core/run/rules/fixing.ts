@@ -8,13 +8,12 @@ import { isPrecedent } from '../duplicates.js';
 import { tierOf } from '../entries.js';
 import { budgetLeft, type Entry, type Slice } from '../ledger.js';
 import { realFailures } from '../repairs.js';
+import { hasRoomTo } from '../room.js';
 import { hasHeardAll, heldUntil, type Situation } from '../situation.js';
 import { act, type Step } from '../step.js';
 
 const FINDINGS_PER_CALL = 10;
 const MOST_PRECEDENTS = 100;
-/** Patches pass through Temporal, whose payloads end at 2 MB. The rest waits for the next round. */
-const MOST_PATCH_CHARACTERS = 700_000;
 
 export function auditFixes({ head, entries, snapshot, isLagging }: Situation): Step | null {
   if (!head.needsAudit || isLagging) return null;
@@ -46,7 +45,7 @@ export function assessLeftovers(situation: Situation): Step | null {
 function assess(situation: Situation, candidates: Entry[]): Step | null {
   const { entries, head, ledger, settings } = situation;
   const due = candidates.slice(0, FINDINGS_PER_CALL);
-  if (due.length === 0 || !mayUseAgent(situation)) return null;
+  if (due.length === 0 || !mayUseAgent(situation) || !hasRoomTo('assess', ledger)) return null;
 
   const paths = new Set(due.map(({ finding }) => finding.path));
   const others = entries
@@ -83,7 +82,6 @@ export function resolveConflict(situation: Situation): Step | null {
 export function fixFindings(situation: Situation): Step | null {
   const { ledger, head, snapshot } = situation;
   if (!mayUseAgent(situation) || !hasHeardAll(situation)) return null;
-  if (ledger.slices.reduce((size, { patch }) => size + patch.length, 0) > MOST_PATCH_CHARACTERS) return null;
 
   // A fix is made on the head, so it waits for a merge of the base that it could collide with.
   if (ledger.slices.some(({ kind, approval }) => kind === 'conflict' && approval !== 'awaited')) return null;
@@ -150,8 +148,9 @@ function fix(
   entries: Entry[],
   prefix: string,
   goal: FixOrder['goal'],
-): Step {
+): Step | null {
   const { ledger, head, settings } = situation;
+  if (!hasRoomTo('fix', ledger)) return null;
   const below = ledger.slices.filter(({ kind, approval }) => approval !== 'awaited' && kind !== 'conflict');
   const stack = ledger.stack === null ? { slices: below } : { tree: ledger.stack };
   return act('fix', summary, {

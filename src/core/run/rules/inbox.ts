@@ -4,12 +4,12 @@ import { findingName } from '../../texts/round-report.js';
 import { arithmeticOf } from '../../triage/tiers.js';
 import type { Ledger } from '../ledger.js';
 import type { Situation } from '../situation.js';
-import { act, type Step, wait } from '../step.js';
+import { act, CANCELLED, type Step, wait } from '../step.js';
 
 /** What people have commanded comes before every other rule. */
 export function heedPeople({ acknowledgements: [next], isCancelled, hold }: Ledger): Step | null {
   if (next) return act('comment', 'acknowledging a command', next, null);
-  if (isCancelled) return { kind: 'finish', state: 'cancelled', summary: 'cancelled' };
+  if (isCancelled) return CANCELLED;
   return hold ? wait('held') : null;
 }
 
