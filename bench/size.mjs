@@ -5,7 +5,8 @@ import { command, secondsOf, workerMemory } from './support/measure.mjs';
 import { times, typos, unreviewedPull } from './support/scenes.mjs';
 import { inWorld } from './support/world.mjs';
 
-const { historiesOf, payloadsIn, withClient, workflowIdFor } = await importFromTests('upgrades/histories.ts');
+const { historiesOf, payloadsIn, withClient } = await importFromTests('upgrades/histories.ts');
+const { workflowIdFor } = await importFromTests('support/workflows.ts');
 
 const USUAL = { threads: 200, checks: 50, findings: 30, files: 5000 };
 const FACTOR = 10;

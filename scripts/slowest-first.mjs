@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import Sequencer from '@jest/test-sequencer';
 
-const STARTS_TEMPORAL = /(support\/world|support\/temporal|\/scene)\.js/;
+const STARTS_TEMPORAL = /(support\/(use-world|temporal)|\/scene|\/scratch)\.js/;
 
 export default class SlowestFirst extends Sequencer {
   async sort(tests) {

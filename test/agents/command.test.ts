@@ -5,7 +5,8 @@ import type { AgentContext, Task } from '../../src/agents/agent.js';
 import { chooseAgent } from '../../src/agents/index.js';
 import { describeContainment } from '../../src/containment/index.js';
 import { TogreenError } from '../../src/core/errors.js';
-import { aFinding, ASSESS, FIX, FIXED, useCheckouts, VALID, writeFiles } from './fixtures.js';
+import { writeFiles } from '../support/files.js';
+import { aFinding, ASSESS, FIX, FIXED, useCheckouts, VALID } from './fixtures.js';
 
 const checkOut = useCheckouts();
 const { inForce } = await describeContainment('auto', checkOut().env);

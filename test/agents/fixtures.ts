@@ -1,18 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from '@jest/globals';
 import type { AgentContext, TaskFinding } from '../../src/agents/agent.js';
-
-export type Files = Record<string, string | Buffer>;
-
-export function writeFiles(folder: string, files: Files, mode = 0o644) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content, { mode });
-  }
-}
+import { type Files, writeFiles } from '../support/files.js';
 
 /** Makes checkouts laid out as togreen's are: a worktree and its bare clone in togreen's home, in the user's. */
 export function useCheckouts(parent = tmpdir()) {

@@ -4,7 +4,8 @@ import { expect, test } from '@jest/globals';
 import type { Task } from '../../src/agents/agent.js';
 import { answerSchema } from '../../src/agents/answers.js';
 import { writePrompt } from '../../src/agents/prompts/index.js';
-import { aFinding, ASSESS, FIX, useCheckouts, writeFiles } from './fixtures.js';
+import { writeFiles } from '../support/files.js';
+import { aFinding, ASSESS, FIX, useCheckouts } from './fixtures.js';
 
 const numbered = Array.from({ length: 200 }, (_, index) => `line ${index + 1};`).join('\n');
 const { context, home, worktree } = useCheckouts()({ 'sum.js': numbered });

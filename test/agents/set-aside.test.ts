@@ -2,7 +2,8 @@ import { readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { withConfigurationAside } from '../../src/agents/set-aside.js';
-import { useCheckouts, writeFiles } from './fixtures.js';
+import { writeFiles } from '../support/files.js';
+import { useCheckouts } from './fixtures.js';
 
 const checkOut = useCheckouts();
 const FILES = { '.claude/settings.json': 'old', '.github/hooks/a.json': 'hook', '.github/CODEOWNERS': '' };

@@ -4,7 +4,8 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { AgentContext, TaskFinding } from '../../src/agents/agent.js';
 import { suggestionsAgent } from '../../src/agents/suggestions/index.js';
-import { aFinding, useCheckouts, writeFiles } from './fixtures.js';
+import { writeFiles } from '../support/files.js';
+import { aFinding, useCheckouts } from './fixtures.js';
 
 const checkout = useCheckouts()();
 

@@ -6,7 +6,8 @@ import { chooseAgent } from '../../src/agents/index.js';
 import { codex } from '../../src/agents/vendors/codex.js';
 import { diagnose } from '../../src/agents/vendors/trouble.js';
 import { TogreenError } from '../../src/core/errors.js';
-import { ASSESS, type Files, FIX, FIXED, useCheckouts, VALID, writeFiles } from './fixtures.js';
+import { type Files, writeFiles } from '../support/files.js';
+import { ASSESS, FIX, FIXED, useCheckouts, VALID } from './fixtures.js';
 
 const checkOut = useCheckouts();
 const lines = (...events: object[]) => events.map((event) => JSON.stringify(event)).join('\n');

@@ -7,7 +7,8 @@ import { describe, expect, test } from '@jest/globals';
 import { transformFile } from '@swc/core';
 import { type CommandOptions, describeContainment, runCommands } from '../../src/containment/index.js';
 import { TogreenError } from '../../src/core/errors.js';
-import { type Checkout, useCheckouts, writeFiles } from '../agents/fixtures.js';
+import { type Checkout, useCheckouts } from '../agents/fixtures.js';
+import { writeFiles } from '../support/files.js';
 
 const checkOut = useCheckouts();
 const { inForce } = await describeContainment('auto', checkOut().env);

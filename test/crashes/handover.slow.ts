@@ -1,32 +1,22 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { afterEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { connect } from '../../dist/index.js';
 import { workerEnv } from '../../dist/service/index.js';
-import { CLI, eventually, scriptCi, scriptCopilot, startWorld } from '../support/world.js';
+import { markedLines } from '../support/marked-lines.js';
+import { useWorld } from '../support/use-world.js';
+import { CLI, eventually, isIdle, scriptCi, scriptCopilot, statusWhen } from '../support/world.js';
 import { deleteDisk, killServer, killWorker, revive } from './disturbances.js';
 
-let world;
-let cleanUps;
-beforeEach(async () => {
-  world = await startWorld();
-  cleanUps = [];
-});
-afterEach(async () => {
-  await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
-  await world.close();
-});
+const world = await useWorld();
+const cleanUps = [];
+afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())));
 
 function openPullWithTypos(...paths) {
   const repo = world.createRepo();
   scriptCi(repo, { run: () => true });
-  scriptCopilot(repo, {
-    review: ({ read }) =>
-      paths
-        .filter((path) => read(path).includes('BUG'))
-        .map((path) => ({ path, line: 1, body: 'Typo: `BUG` should be `OK`.' })),
-  });
+  scriptCopilot(repo, { review: markedLines });
   return repo.openPull({ files: Object.fromEntries(paths.map((path) => [path, 'BUG\n'])) });
 }
 
@@ -61,10 +51,7 @@ test('a second worker finishes the round that the first was stopped in', async (
   await eventually(fixes, ({ length }) => length === 2);
   const stopped = workers.find(({ holds }) => holds(fixes()[1].cwd));
   await stopped.stop();
-  const status = await eventually(
-    () => togreen.status(pull.url),
-    ({ state }) => state !== 'working' && state !== 'waiting',
-  );
+  const status = await statusWhen(togreen, pull, isIdle);
 
   expect(status).toMatchObject({ state: 'green', round: 1 });
   expect(fixes().map(({ findings }) => findings[0].path)).toEqual(['a.txt', 'b.txt', 'b.txt']);

@@ -1,16 +1,14 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { startWorld } from '../support/world.js';
+import { beforeAll, expect, test } from '@jest/globals';
+import { useWorld } from '../support/use-world.js';
 import { runDisturbed, runUndisturbed } from './trial.js';
 
 // `npm run test:crashes` tries every disturbance at every write.
 
-let world;
+const world = await useWorld();
 let undisturbed;
 beforeAll(async () => {
-  world = await startWorld();
   undisturbed = await runUndisturbed(world);
 });
-afterAll(() => world.close());
 
 test('an undisturbed run fixes, declines, defers and merges', () => {
   const { state, branches, reports, threads, issues } = undisturbed.ending;
@@ -33,14 +31,10 @@ test.each([
   ['lost-disk', [/git push/, /issues.*comments/]],
   ['restarted-temporal', [/resolve/]],
   ['lost-database', [/git push/, /replies/]],
-])(
-  'a run ends the same after %s',
-  async (name, patterns) => {
-    const writes = patterns.map((pattern) => undisturbed.writes.find((write) => pattern.test(write.name)));
+])('a run ends the same after %s', async (name, patterns) => {
+  const writes = patterns.map((pattern) => undisturbed.writes.find((write) => pattern.test(write.name)));
 
-    const results = await runDisturbed(world, name, writes);
+  const results = await runDisturbed(world, name, writes);
 
-    expect(results.map(({ ending }) => ending)).toEqual(writes.map(() => undisturbed.ending));
-  },
-  300_000,
-);
+  expect(results.map(({ ending }) => ending)).toEqual(writes.map(() => undisturbed.ending));
+});

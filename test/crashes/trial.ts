@@ -1,7 +1,8 @@
 import { FINISHED } from '../../dist/core/run/step.js';
 import { workerEnv } from '../../dist/service/index.js';
-import { eventually } from '../support/world.js';
-import { historiesOf, millisecondsOf, withClient, workflowIdFor } from '../upgrades/histories.js';
+import { eventually } from '../support/waiting.js';
+import { workflowIdFor } from '../support/workflows.js';
+import { historiesOf, millisecondsOf, withClient } from '../upgrades/histories.js';
 import { DISTURBANCES, revive } from './disturbances.js';
 import { endingOf, isWriteTo, nameOfWrite, openScenario, SETTINGS } from './scenario.js';
 

@@ -18,4 +18,4 @@ test('the demo takes a red, unreviewed pull request to green through a killed wo
   expect(replies.map((line) => line.split(/:? /)[1])).toEqual(['Fixed', 'Declined', 'Filed', 'Fixed']);
   expect(resolved).toBe(4);
   expect(stderr).toContain('awaits approval');
-}, 240_000);
+});

@@ -11,10 +11,10 @@ import {
   repliesIn,
   short,
   SPACER,
-  useWorld,
+  useScenes,
 } from './scene.js';
 
-const scenario = useWorld({
+const scenario = await useScenes({
   NPM_TOKEN: 'registry-secret',
   UNRELATED: 'private',
   GIT_AUTHOR_NAME: 'Marta Fern',
@@ -238,7 +238,7 @@ describe('an agent is tried twice, and then a person is asked, if it', () => {
       expect(await drive(pull, settings)).toMatchObject({ state: 'needs_human', round: 0, head });
       expect(repliesIn(pull.threads[0])).toEqual([expect.stringMatching(reason)]);
       expect(pull.threads[0].isResolved).toBe(false);
-      const { events } = await workflowOf(pull).fetchHistory();
+      const { events } = await (await workflowOf(pull)).fetchHistory();
       const calls = events.filter(
         (event) => event.activityTaskScheduledEventAttributes?.activityType.name === task,
       );

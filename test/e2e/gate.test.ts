@@ -1,13 +1,12 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
-import { scriptCi, startWorld } from '../support/world.js';
+import { describe, expect, test } from '@jest/globals';
+import { useWorld } from '../support/use-world.js';
+import { scriptCi } from '../support/world.js';
+import { assessedAs } from './scene.js';
 
 const GATE = { gate: true, reviewers: [] };
 const ISSUE = { path: 'a.txt', line: 1, problem: 'Typo: `BUG` is wrong.', fix: 'Replace `BUG` with `OK`.' };
 
-let world;
-beforeAll(async () => (world = await startWorld()));
-afterEach(() => world.cancelRuns());
-afterAll(() => world.close());
+const world = await useWorld();
 
 function open({ review, files = {}, ci = true, ...pull }) {
   const repo = world.createRepo({ files: { 'README.md': 'A project.\n', ...files } });
@@ -39,7 +38,7 @@ describe('gate: true', () => {
   });
 
   test('hands a fourth rework to a person', async () => {
-    const pull = open({ review: () => ({ issues: [ISSUE] }), files: {} });
+    const pull = open({ review: () => ({ issues: [ISSUE] }) });
     pull.push({ files: { 'a.txt': 'BUG BUG BUG BUG\n' } });
 
     const status = await world.drive(pull, { ...GATE, maxRounds: 9 });
@@ -75,13 +74,7 @@ describe('gate: true', () => {
     const declined = open({ review: objectsToBugs });
     world.agent.script(declined.repo, {
       review: objectsToBugs,
-      assess: ({ findings }) => ({
-        findings: findings.map(({ id }) => ({
-          id,
-          classification: 'false_premise',
-          reason: 'It is meant so.',
-        })),
-      }),
+      assess: assessedAs({ classification: 'false_premise', reason: 'It is meant so.' }),
     });
     expect((await world.drive(declined, GATE)).needs).toEqual([
       expect.stringContaining('the round made none'),

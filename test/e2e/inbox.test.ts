@@ -3,23 +3,19 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import { eventually, scriptCi, scriptCopilot, startWorld } from '../support/world.js';
+import { expect, test } from '@jest/globals';
+import { markedLines } from '../support/marked-lines.js';
+import { useWorld } from '../support/use-world.js';
+import { eventually, scriptCi, scriptCopilot } from '../support/world.js';
 
 const CONFIRM = { triage: 'confirm' };
 
-let world;
-beforeAll(async () => (world = await startWorld()));
-afterEach(() => world.cancelRuns());
-afterAll(() => world.close());
+const world = await useWorld();
 
 function open() {
   const repo = world.createRepo({ collaborators: { rui: 'write', reader: 'read' } });
   scriptCi(repo, { run: () => true });
-  scriptCopilot(repo, {
-    review: ({ read }) =>
-      read('a.txt').includes('BUG') ? [{ path: 'a.txt', line: 1, body: 'Typo: `BUG` should be `OK`.' }] : [],
-  });
+  scriptCopilot(repo, { review: markedLines });
   return repo.openPull({ files: { 'a.txt': 'BUG\n' } });
 }
 
@@ -115,7 +111,7 @@ test('the webhook and the command hear once that a person is needed, and once of
       expect.stringContaining('green at'),
     ]);
   } finally {
-    world.configure({});
+    world.configure();
     server.close();
   }
 });

@@ -1,7 +1,8 @@
 import { describe, expect } from '@jest/globals';
-import { commentsOn, eventually, fixesOn, isPushTo, repliesIn, useWorld } from './scene.js';
+import { eventually } from '../support/waiting.js';
+import { commentsOn, fixesOn, isPushTo, repliesIn, useScenes } from './scene.js';
 
-const scenario = useWorld();
+const scenario = await useScenes();
 
 const DAY = 24 * 60 * 60 * 1000;
 const NO_BOTS = { reviewers: [] };

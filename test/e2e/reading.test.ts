@@ -1,16 +1,15 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterEach, describe, expect, test } from '@jest/globals';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { checkOf } from '../../dist/inspect/check.js';
 import { DEFAULT_SETTINGS } from '../../dist/core/settings.js';
 import { interpret } from '../../dist/inspect/read.js';
-import { COPILOT, scriptCopilot, startWorld } from '../support/world.js';
-import { markedLines } from './scene.js';
+import { markedLines } from '../support/marked-lines.js';
+import { useWorld } from '../support/use-world.js';
+import { COPILOT, scriptCopilot } from '../support/world.js';
 
-let world;
-beforeAll(async () => (world = await startWorld()));
-afterAll(() => world.close());
+const world = await useWorld();
 afterEach(() => {
   expect(world.github.writes).toEqual([]);
   expect(existsSync(join(world.home, 'data'))).toBe(false);

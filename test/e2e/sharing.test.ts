@@ -1,21 +1,13 @@
 import { describe, expect } from '@jest/globals';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { filesUnder } from '../support/files.js';
+import { markedLines } from '../support/marked-lines.js';
 import { scriptBot } from '../support/world.js';
-import {
-  commentsOn,
-  fixesOn,
-  isPushTo,
-  markedLines,
-  onlyOnce,
-  repliesIn,
-  short,
-  SPACER,
-  useWorld,
-} from './scene.js';
+import { commentsOn, fixesOn, isPushTo, onlyOnce, repliesIn, short, SPACER, useScenes } from './scene.js';
 
-const scenario = useWorld();
+const scenario = await useScenes();
 
 const CODEX = 'chatgpt-codex-connector[bot]';
 const typo = onlyOnce([{ path: 'a.txt', line: 1, body: 'Typo: `BUG` should be `OK`.' }]);
@@ -215,11 +207,10 @@ scenario('the token is in no process list, agent, history, log or git config', a
   const pull = open({ 'a.txt': 'BUG\n' }, { agent: { fix } });
   github.fail('git push', { status: 500 });
   expect((await drive(pull)).state).toBe('green');
-  await workflowOf(pull).result();
+  await (await workflowOf(pull)).result();
 
   // The home holds Temporal's database, and so every history.
-  const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const stored = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'));
+  const stored = Object.values(filesUnder(home));
   const forms = [github.token, btoa(`x-access-token:${github.token}`)];
   expect(stored.some((text) => text.includes('Mend line 1'))).toBe(true);
   expect(seen.join()).toContain('--force-with-lease');

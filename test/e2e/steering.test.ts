@@ -1,20 +1,12 @@
 import { describe, expect } from '@jest/globals';
 import { execa } from 'execa';
+import { markedLines } from '../support/marked-lines.js';
+import { eventually } from '../support/waiting.js';
+import { overfill } from '../support/workflows.js';
 import { CLI } from '../support/world.js';
-import {
-  assessedAs,
-  commentsOn,
-  eventually,
-  fixesOn,
-  markedLines,
-  onlyOnce,
-  repliesIn,
-  short,
-  SPACER,
-  useWorld,
-} from './scene.js';
+import { assessedAs, commentsOn, fixesOn, onlyOnce, repliesIn, short, SPACER, useScenes } from './scene.js';
 
-const scenario = useWorld();
+const scenario = await useScenes();
 
 const at = ({ findings }, path) => findings.find((finding) => finding.path === path);
 
@@ -49,7 +41,7 @@ describe('the run', () => {
       expect.stringMatching(/readiness report: green[^]*The prose drew no comment/),
     ]);
 
-    await workflowOf(pull).result();
+    await (await workflowOf(pull)).result();
     expect(await drive(pull)).toMatchObject({ state: 'green', round: 1 });
     expect([pull.comments.length, agent.callsFor(pull.repo).length]).toEqual([2, 2]);
     expect((await cli(['check', pull.url])).exitCode).toBe(0);
@@ -73,7 +65,7 @@ describe('the run', () => {
 
     expect(await drive(pull)).toMatchObject({ state: 'capped', maxRounds: 1 });
 
-    const workflow = workflowOf(pull);
+    const workflow = await workflowOf(pull);
     for (const payload of ['5', null, { maxRounds: 2.5 }]) await workflow.signal('overrideCap', payload);
     expect(await statusWhen(pull, ({ notes }) => notes.length > 0)).toMatchObject({
       ...{ state: 'capped', maxRounds: 1 },
@@ -122,27 +114,23 @@ describe('the run', () => {
     for (const pull of [cancelled, closed, merged]) await drive(pull);
     expect(commentsOn(closed, 'needs a person')).toEqual([expect.stringMatching(/quota/)]);
 
-    await workflowOf(cancelled).cancel();
+    const workflow = await workflowOf(cancelled);
+    await workflow.cancel();
     closed.close();
     merged.merge();
     await statusWhen(cancelled, 'cancelled');
     await statusWhen(closed, 'closed');
     expect((await statusWhen(merged, 'merged')).summary).toContain('someone else');
     expect(merged.branchTip).toBeDefined();
-    await eventually(async () => (await workflowOf(cancelled).describe()).status.name === 'CANCELLED');
+    await eventually(async () => (await workflow.describe()).status.name === 'CANCELLED');
     await expect(togreen.nudge(cancelled.url)).rejects.toThrow('No run is under way');
   });
 
   scenario('keeps a waiting diff through continue-as-new', async ({ open, drive, workflowOf, ...scene }) => {
     const pull = open({ 'a.txt': 'RISKY BUG\n' });
     const [{ id, digest }] = (await drive(pull)).findings;
-    const workflow = workflowOf(pull);
-    const { runId } = await workflow.describe();
 
-    await eventually(async () => {
-      await Promise.all(Array.from({ length: 100 }, () => workflow.signal('nudge')));
-      return (await workflow.describe()).runId !== runId;
-    });
+    await overfill(await workflowOf(pull), 'nudge');
     await scene.togreen.approve(pull.url, [`${id}@${digest}`]);
     await scene.statusWhen(pull, 'green');
     expect(scene.agent.callsFor(pull.repo)).toHaveLength(2);

@@ -179,8 +179,17 @@ test('a failure or a rate limit on any list fails the whole read', async () => {
   pull.comment({ login: 'imre', body: 'Hello' });
   for (const list of ['/permission', '/check-runs', '/statuses', '/actions/runs', '/rules/']) {
     const match = ({ path }) => path.includes(list) && path.includes(ctx.ref.repo);
-    standIn.server.fail(match, { status: 'secondary-limit', retryAfter: 5 });
-    await expect(read(ctx)).rejects.toMatchObject({ name: 'PassingError', retryAt: expect.any(Number) });
+    // A request of the last, failed read may still be on its way, and a client that was refused sends no more.
+    const withdraw = standIn.server.fail(match, {
+      status: 'secondary-limit',
+      retryAfter: 5,
+      times: Infinity,
+    });
+    await expect(read(as('marta'))).rejects.toMatchObject({
+      name: 'PassingError',
+      retryAt: expect.any(Number),
+    });
+    withdraw();
   }
   standIn.server.setRateLimit({ login: 'imre', resource: 'graphql', remaining: 0 });
   await expect(read(as('imre'))).rejects.toMatchObject({ retryAt: expect.any(Number) });

@@ -2,7 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { connect } from '../../dist/index.js';
-import { writeFiles } from '../agents/fixtures.js';
+import { writeFiles } from '../support/files.js';
 
 export const CHANGE = { 'sum.js': 'export const sum = (a, b) => a + b;\n', 'sum.test.js': 'sum(1, 2);\n' };
 
@@ -29,9 +29,17 @@ export async function anAuthor(world, repoOptions = {}) {
   const repo = world.createRepo(repoOptions);
   world.agent.script(repo, { describe: () => ACCOUNT });
   const cwd = mkdtempSync(join(world.directory, 'clone-'));
-  const identity = ['-c', 'user.name=Marta', '-c', 'user.email=marta@example.com'];
+  // Newer versions of git do their maintenance in the background, where it would change the clone under a test.
+  const config = [
+    '-c',
+    'user.name=Marta',
+    '-c',
+    'user.email=marta@example.com',
+    '-c',
+    'maintenance.auto=false',
+  ];
   const git = async (...args) =>
-    (await execa('git', [...identity, ...args], { cwd, env: world.env, extendEnv: false })).stdout;
+    (await execa('git', [...config, ...args], { cwd, env: world.env, extendEnv: false })).stdout;
   const write = (files, mode?) => writeFiles(cwd, files, mode);
   const commit = async (files, message = 'Add sum') => {
     write(files);

@@ -1,28 +1,25 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { execa } from 'execa';
-import { CLI, eventually, scriptCi, startWorld } from '../support/world.js';
+import { filesUnder } from '../support/files.js';
+import { useWorld } from '../support/use-world.js';
+import { CLI, eventually, scriptCi } from '../support/world.js';
 import { ACCOUNT, anAuthor } from './author.js';
 
-const world = await startWorld({ reviewers: [] });
+const world = await useWorld({ reviewers: [] });
 const { github, agent } = world;
-afterAll(() => world.close());
 
 const kindsOf = ({ blockers }) => blockers.map(({ kind }) => kind);
 const checkoutsOf = (repo) =>
   readdirSync(join(world.home, 'cache/worktrees'), { recursive: true }).filter((path) =>
     path.includes(`/${repo.name}/`),
   );
-const filesIn = (folder) =>
-  readdirSync(folder, { recursive: true })
-    .filter((path) => statSync(join(folder, path)).isFile())
-    .map((path) => [path, readFileSync(join(folder, path), 'base64')]);
 
 test('pushes, opens a draft, records the evidence and marks it ready, leaving the clone as it was', async () => {
   const files = { '.github/togreen.yml': 'setup: [touch installed]\nverify: [test -f installed]\n' };
   const { repo, cwd, head, cli } = await anAuthor(world, { files });
-  const before = filesIn(cwd);
+  const before = filesUnder(cwd);
   let atMarking;
   github.intercept('markPullRequestReadyForReview', () => void (atMarking = { ...repo.pulls[0] }));
 
@@ -44,7 +41,7 @@ test('pushes, opens a draft, records the evidence and marks it ready, leaving th
   ]) {
     expect(pull.body).toContain(evidence);
   }
-  expect(filesIn(cwd)).toEqual(before);
+  expect(filesUnder(cwd)).toEqual(before);
   expect(checkoutsOf(repo)).toEqual([]);
 });
 

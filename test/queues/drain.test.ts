@@ -1,21 +1,16 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { eventually, scriptCi, startWorld } from '../support/world.js';
-import { barrier, statesOf, statusWhen, temporalOf } from './support.js';
+import { expect, test } from '@jest/globals';
+import { useWorld } from '../support/use-world.js';
+import { barrier, eventually } from '../support/waiting.js';
+import { overfill } from '../support/workflows.js';
+import { scriptCi } from '../support/world.js';
+import { statesOf, statusWhen } from './support.js';
 
 const labels = ['agent-roadmap'];
 const APPROVED = { issues: [] };
 const isListing = ({ body }) => body?.variables?.label === 'bots';
 const TURN_WITH_AGENT = 'waiting for its turn with the agent';
 
-let world, temporal;
-beforeAll(async () => {
-  world = await startWorld({ reviewers: [], allowAuthors: ['*'] });
-  temporal = temporalOf(world);
-});
-afterAll(async () => {
-  await temporal.close();
-  await world.close();
-});
+const world = await useWorld({ reviewers: [], allowAuthors: ['*'] });
 
 function createRepo(review = () => APPROVED, run = () => true) {
   const repo = world.createRepo();
@@ -96,18 +91,12 @@ test('turns outlast continue-as-new, a terminated run gives its own back, and ca
   const [{ cwd }] = world.agent.callsFor(repo, 'review');
   const [first, second] = cwd.endsWith('/1') ? pulls : pulls.toReversed();
 
-  const handle = await temporal.handle(repo, 'queue');
-  const { runId } = await handle.describe();
-  await eventually(async () => {
-    const now = await handle.describe();
-    const isShort = now.runId === runId && now.historyLength < 1000;
-    if (isShort) await Promise.all(Array.from({ length: 40 }, () => handle.signal('filler')));
-    return now.runId !== runId;
-  });
+  const handle = await world.workflowOf(repo, 'queue');
+  await overfill(handle);
   await statusWhen(queue, ({ pulls: rows }) => rows[second.number - 1].summary === TURN_WITH_AGENT);
   expect(reviews()).toBe(1);
 
-  await (await temporal.handle(repo, first.number)).terminate();
+  await (await world.workflowOf(first)).terminate();
   await eventually(() => reviews() === 2);
 
   await handle.cancel();
@@ -115,31 +104,21 @@ test('turns outlast continue-as-new, a terminated run gives its own back, and ca
   expect([ended.state, ...statesOf(ended)]).toEqual(['cancelled', 'cancelled', 'cancelled']);
   await world.statusWhen(second, 'cancelled');
   await world.statusWhen(stranger, 'needs_human');
-  await world.cancelRuns();
-}, 300_000);
+});
 
 test('a run that joined still names its queue after continue-as-new', async () => {
   const repo = createRepo();
   const pull = repo.openPull({ labels, draft: true });
   await world.togreen.drive(pull.url, { settings: { merge: 'squash' } });
   await world.togreen.drain(repo.fullName);
-  const handle = await temporal.handle(repo, pull.number);
+  const handle = await world.workflowOf(pull);
   const coordinator = async () => (await handle.describe()).memo?.coordinator;
   await eventually(coordinator);
 
-  const { runId } = await handle.describe();
-  await eventually(async () => {
-    const now = await handle.describe();
-    if (now.runId !== runId) return true;
-    if (now.historyLength >= 1000) await handle.signal('resume');
-    else await Promise.all(Array.from({ length: 40 }, () => handle.signal('filler')));
-    return false;
-  });
+  await overfill(handle, 'nudge');
 
   expect(await eventually(coordinator)).toMatch(/\/queue$/);
-  await world.togreen.cancelDrain(repo.fullName);
-  await world.cancelRuns();
-}, 300_000);
+});
 
 test('the run of a terminated queue does not merge, until a new queue takes it over', async () => {
   const held = barrier();
@@ -148,7 +127,7 @@ test('the run of a terminated queue does not merge, until a new queue takes it o
   const options = { settings: { merge: 'squash' } };
   await world.togreen.drain(repo.fullName, options);
   await eventually(() => world.agent.callsFor(repo, 'review').length);
-  await (await temporal.handle(repo, 'queue')).terminate();
+  await (await world.workflowOf(repo, 'queue')).terminate();
   held.open();
   expect(await world.statusWhen(pull, 'needs_human')).toMatchObject({
     needs: [expect.stringContaining('is gone')],

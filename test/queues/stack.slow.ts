@@ -1,10 +1,11 @@
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { eventually, scriptCi, scriptCopilot, startWorld } from '../support/world.js';
-import { barrier, statesOf, statusWhen } from './support.js';
+import { expect, test } from '@jest/globals';
+import { markedLines } from '../support/marked-lines.js';
+import { useWorld } from '../support/use-world.js';
+import { barrier, eventually } from '../support/waiting.js';
+import { scriptCi, scriptCopilot } from '../support/world.js';
+import { statesOf, statusWhen } from './support.js';
 
-let world;
-beforeAll(async () => (world = await startWorld({ reviewers: [] })));
-afterAll(() => world.close());
+const world = await useWorld({ reviewers: [] });
 
 /** Each rewrites the line that the one below it wrote, which is what a squash turns into a conflict. */
 function openStack(repo, size) {
@@ -18,12 +19,7 @@ test('a stack lands from the bottom, with a fix merged upward and no agent for t
   const repo = world.createRepo({ files: { 'level.txt': '0\n' } });
   const tested = [];
   scriptCi(repo, { run: ({ pull }) => tested.push(pull.head) > 0 });
-  scriptCopilot(repo, {
-    review: ({ pull, read }) =>
-      pull.number === 1 && read('a.txt').includes('BUG')
-        ? [{ path: 'a.txt', line: 1, body: 'Typo: `BUG` should be `OK`.' }]
-        : [],
-  });
+  scriptCopilot(repo, { review: (turn) => (turn.pull.number === 1 ? markedLines(turn) : []) });
   const bottom = repo.openPull({ files: { 'level.txt': '1\n', 'a.txt': 'BUG\n' } });
   const middle = repo.openPull({ base: bottom.branch, files: { 'level.txt': '2\n' } });
   const top = repo.openPull({ base: middle.branch, files: { 'level.txt': '3\n' } });

@@ -13,8 +13,8 @@ import {
   FIXED,
   REVIEW,
   useCheckouts,
-  writeFiles,
 } from '../agents/fixtures.js';
+import { writeFiles } from '../support/files.js';
 import { type Cli, CLIS } from './clis.js';
 import { startModel, type Turn } from './mock-model.js';
 

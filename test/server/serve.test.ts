@@ -1,22 +1,29 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { execa } from 'execa';
 import { VERBS } from '../../dist/server/verbs.js';
-import { CLI, eventually, scriptCopilot, startWorld } from '../support/world.js';
+import { filesUnder } from '../support/files.js';
+import { markedLines } from '../support/marked-lines.js';
+import { useWorld } from '../support/use-world.js';
+import { CLI, eventually, scriptCopilot } from '../support/world.js';
 import { createApp, deliver, SECRET } from './support.js';
 
 const BOT = 'mender[bot]';
 const TOKEN = 'api-token';
-let world, server, url;
+let server, url;
 let log = '';
+
+// This comes before the world's own, so that the server cannot revive a service that is being stopped.
+afterAll(async () => {
+  server.kill();
+  await server;
+});
+const world = await useWorld({ allowAuthors: ['marta'] });
 
 // Everything here runs as a GitHub App, without a token.
 beforeAll(async () => {
-  world = await startWorld({ allowAuthors: ['marta'] });
   delete world.env.GITHUB_TOKEN;
   Object.assign(world.env, await createApp(world.github, 'mender'));
   const env = { ...world.env, TOGREEN_WEBHOOK_SECRET: SECRET, TOGREEN_API_TOKEN: TOKEN };
@@ -29,21 +36,10 @@ beforeAll(async () => {
   const exited = server.then(({ stderr }) => Promise.reject(new Error(stderr)));
   ({ url } = JSON.parse(await Promise.race([once(server.stdout, 'data'), exited])));
 });
-afterEach(() => world.cancelRuns());
-afterAll(async () => {
-  server.kill();
-  await server;
-  await world.close();
-});
 
 function openPull(options = {}) {
   const repo = world.createRepo({ collaborators: { [BOT]: 'write', ines: 'write', visitor: 'triage' } });
   return { repo, pull: repo.openPull({ files: { 'stock.txt': 'BUG\n' }, ...options }) };
-}
-
-function reviewTheBug(repo) {
-  const finding = { path: 'stock.txt', line: 1, body: 'This is a typo.' };
-  scriptCopilot(repo, { review: ({ read }) => (read('stock.txt').includes('BUG') ? [finding] : []) });
 }
 
 function send(event, { repo, number }, payload) {
@@ -65,7 +61,7 @@ async function call(verb, input) {
 
 test('the label starts a gated run, which the App takes to green under its own name', async () => {
   const { repo, pull } = openPull({ labels: ['agent:fix'] });
-  reviewTheBug(repo);
+  scriptCopilot(repo, { review: markedLines });
   let seen;
   world.agent.script(repo, {
     fix: (task, tree) => ((seen = tree.env), world.agent.defaults.fix(task, tree)),
@@ -73,10 +69,7 @@ test('the label starts a gated run, which the App takes to green under its own n
   });
   await label(pull, 'agent:fix', 'ines');
   await eventually(() => log.includes(`Driving ${repo.fullName}#1, which ines`));
-  const { state, needs } = await world.statusWhen(
-    pull,
-    (status) => !['waiting', 'working'].includes(status.state),
-  );
+  const { state, needs } = await world.idle(pull);
 
   expect({ state, needs }).toEqual({ state: 'green', needs: [] });
   expect(pull.labels).toContain('agent-approved');
@@ -89,10 +82,7 @@ test('the label starts a gated run, which the App takes to green under its own n
   expect(world.github.writes.slice(writes)).toEqual([]);
 
   const pieceOfKey = world.env.GITHUB_APP_PRIVATE_KEY.split('\n')[5];
-  const files = readdirSync(world.home, { recursive: true }).map((name) => join(world.home, name));
-  const kept = files
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
-    .map((path) => readFileSync(path, 'latin1'));
+  const kept = Object.values(filesUnder(world.home));
   const { stdout: processes } = await execa('ps', ['-Aww', '-o', 'args']);
   expect([...kept, log, processes, JSON.stringify(seen)].filter((text) => text.includes(pieceOfKey))).toEqual(
     [],
@@ -123,6 +113,11 @@ test('webhooks wake a run that hardly polls, by number, by commit and by base', 
   const wait = { poll: '1h', settle: '1h', checks: '1h' };
   expect(await call('drive', { pull: pull.url, settings: { wait } })).toMatchObject({ joined: false });
   const reads = () => world.github.requests.filter(({ body }) => body?.variables?.repo === repo.name).length;
+  // Commits and branches are looked up in Temporal's list, which lags behind the runs.
+  await eventually(
+    () => world.togreen.list(),
+    (runs) => runs.filter(({ state }) => state === 'waiting').some(({ url: listed }) => listed === pull.url),
+  );
 
   for (const [event, payload] of [
     ['pull_request_review', {}],
@@ -139,7 +134,7 @@ test('webhooks wake a run that hardly polls, by number, by commit and by base', 
 
 test('an agent hands its pull request over through MCP, and approves only the diff that it names', async () => {
   const { repo, pull } = openPull();
-  reviewTheBug(repo);
+  scriptCopilot(repo, { review: markedLines });
   const agent = new Client({ name: 'test', version: '1' });
   await agent.connect(
     new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env: world.env }),

@@ -8,6 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { connectTemporal, describeService, stopService } from '../../src/service/index.js';
 import { identify, isAlive, stop } from '../../src/service/process.js';
+import { filesUnder } from '../support/files.js';
 import { discard, scratchEnv } from './scratch.js';
 
 const TOKEN = 'ghp_embeddedServiceTest';
@@ -130,10 +131,7 @@ test('two homes share nothing', async () => {
 
 test('the token is in no file or argument list, and settings for another Temporal do not reach the worker', async () => {
   const { server, workers, logDir } = await command({ vars: { TEMPORAL_NAMESPACE: 'cloud' } });
-  const files = readdirSync(env.TOGREEN_HOME, { recursive: true, withFileTypes: true }).filter((file) =>
-    file.isFile(),
-  );
-  expect(files.filter((file) => readFileSync(join(file.parentPath, file.name)).includes(TOKEN))).toEqual([]);
+  expect(Object.values(filesUnder(env.TOGREEN_HOME)).join().includes(TOKEN)).toBe(false);
   const args = execFileSync('ps', ['-ww', '-o', 'args=', '-p', `${server.pid},${workers[0].pid}`], {
     encoding: 'utf8',
   });

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { writeFiles } from './files.js';
 
 const RELAY = `
 const [, url] = process.argv;
@@ -38,16 +39,16 @@ export async function startScriptedAgent() {
   const scripts = new Map();
   const calls = [];
   const server = createServer(async (request, response) => {
-    const { cwd, env, task } = JSON.parse(await text(request));
+    // A time limit or a cancellation can end the process in the middle of its request.
+    const body = await text(request).catch(() => null);
+    if (body === null) return;
+    const { cwd, env, task } = JSON.parse(body);
     const repo = [...scripts.keys()].find((name) => cwd.includes(`/${name}/`));
     const tree = {
       cwd,
       env,
       read: (path) => readFileSync(join(cwd, path), 'utf8'),
-      write(path, content) {
-        mkdirSync(dirname(join(cwd, path)), { recursive: true });
-        writeFileSync(join(cwd, path), content);
-      },
+      write: (path, content) => writeFiles(cwd, { [path]: content }),
     };
     calls.push({ ...task, cwd });
     try {

@@ -1,24 +1,29 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import { PassingError } from '../../dist/core/errors.js';
 import { connect } from '../../dist/index.js';
 import { startStandIn } from '../../dist/sandbox/index.js';
 import { stopService } from '../../dist/service/index.js';
 import { startScriptedAgent } from './scripted-agent.js';
 import { pathWithTemporal } from './temporal.js';
+import { eventually } from './waiting.js';
 
 export * from '../../dist/sandbox/index.js';
+export { eventually };
 
 export const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
-export const QUICK = { poll: '500ms', settle: '1s', checks: '500ms', write: '0ms' };
+const QUICK = { poll: '500ms', settle: '1s', checks: '500ms', write: '0ms' };
+
+/** A run has ended or needs a person. */
+export const isIdle = ({ state }) => state !== 'waiting' && state !== 'working';
 
 /**
  * The built package with a scratch home, its own embedded Temporal, a stand-in and a scripted agent.
- * Starting one takes seconds, so a test file shares one and gives each test a repository of its own.
+ * Scripts and benchmarks call this. A test file takes one from `useWorld`.
  */
 export async function startWorld(config = {}, extraEnv = {}) {
   const directory = mkdtempSync(join(tmpdir(), 'togreen-test-'));
@@ -26,14 +31,15 @@ export async function startWorld(config = {}, extraEnv = {}) {
   for (const folder of [home, remote, bin]) mkdirSync(folder);
   const github = await startStandIn({ directory: remote });
   const agent = await startScriptedAgent();
-  const configure = (settings) => {
+
+  /** Writes the operator's config: what the world began with, and these settings on top. */
+  function configure(settings = {}) {
     const defaults = { reviewers: ['copilot'], agent: { command: agent.command }, sandbox: 'off' };
-    writeFileSync(
-      join(home, 'config.yml'),
-      JSON.stringify({ ...defaults, ...settings, wait: { ...QUICK, ...settings.wait } }),
-    );
-  };
-  configure(config);
+    const wait = { ...QUICK, ...config.wait, ...settings.wait };
+    writeFileSync(join(home, 'config.yml'), JSON.stringify({ ...defaults, ...config, ...settings, wait }));
+  }
+  configure();
+
   const env = {
     PATH: [bin, await pathWithTemporal()].join(delimiter),
     HOME: home,
@@ -48,6 +54,8 @@ export async function startWorld(config = {}, extraEnv = {}) {
   return {
     ...{ directory, home, bin, env, github, agent, togreen, configure },
     createRepo: (options = {}) => github.createRepo({ name: `repo-${++repositories}`, ...options }),
+    statusWhen: (pull, wanted) => statusWhen(togreen, pull, wanted),
+    idle: (pull) => statusWhen(togreen, pull, isIdle),
 
     async cli(args, options = {}) {
       const { exitCode, stdout, stderr } = await execa(process.execPath, [CLI, ...args], {
@@ -58,24 +66,10 @@ export async function startWorld(config = {}, extraEnv = {}) {
       return { exitCode, stdout, stderr, json: args.includes('--json') ? JSON.parse(stdout) : undefined };
     },
 
-    /** Starts a run, or joins it, and waits until it ends or needs a person. */
+    /** Starts a run, or joins it, and waits until it is idle. */
     async drive(pull, settings = {}) {
       await togreen.drive(pull.url, { settings });
-      return this.statusWhen(pull, ({ state }) => state !== 'waiting' && state !== 'working');
-    },
-
-    /** @param wanted a state, or a test of the status */
-    statusWhen(pull, wanted) {
-      const test = typeof wanted === 'string' ? ({ state }) => state === wanted : wanted;
-      return eventually(() => togreen.status(pull.url), test);
-    },
-
-    /** For `afterEach`: a run that is left polling would slow down the tests after it. */
-    async cancelRuns() {
-      const live = (await togreen.list()).filter(
-        ({ state }) => !['green', 'merged', 'closed', 'cancelled'].includes(state),
-      );
-      await Promise.allSettled(live.map(({ pull }) => togreen.cancel(pull)));
+      return statusWhen(togreen, pull, isIdle);
     },
 
     async close() {
@@ -83,19 +77,22 @@ export async function startWorld(config = {}, extraEnv = {}) {
       await stopService(env);
       await agent.close();
       await github.close();
-      rmSync(directory, { recursive: true, force: true });
+      // A git process of a stopped worker may still be on its way out.
+      rmSync(directory, { recursive: true, force: true, maxRetries: 5 });
     },
   };
 }
 
-/** The limit only turns a hang into a message with the last value. */
-export async function eventually(read, test = Boolean, limitMs = 90_000) {
-  const deadline = Date.now() + limitMs;
-  for (;;) {
-    const value = await read();
-    if (test(value)) return value;
-    if (Date.now() > deadline)
-      throw new Error(`Gave up waiting. Last seen: ${JSON.stringify(value, null, 2)}`);
-    await sleep(250);
-  }
+/**
+ * Like `follow`, it asks again when a busy worker has not answered in time.
+ * @param wanted a state, or a test of the status
+ */
+export function statusWhen(togreen, pull, wanted, limitMs?) {
+  const test = typeof wanted === 'string' ? ({ state }) => state === wanted : wanted;
+  const read = () =>
+    togreen.status(pull.url).catch((error) => {
+      if (error instanceof PassingError) return { unanswered: error.message };
+      throw error;
+    });
+  return eventually(read, (status) => !status.unanswered && test(status), limitMs);
 }

@@ -1,4 +1,3 @@
-import { workflowIdOf } from '../../dist/core/pull-ref.js';
 import { connectTemporal } from '../../dist/service/index.js';
 
 /** Temporal's own client, on the world's server. */
@@ -9,10 +8,6 @@ export async function withClient({ env }, use) {
   } finally {
     await temporal.close();
   }
-}
-
-export function workflowIdFor({ url, repo, number }) {
-  return workflowIdOf({ host: new URL(url).host, owner: repo.owner, repo: repo.name, number });
 }
 
 /** The history of the latest execution and of each that it continues, oldest first. */

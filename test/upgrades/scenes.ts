@@ -3,8 +3,10 @@ import { DEFAULT_SETTINGS } from '../../dist/core/settings.js';
 import { connect } from '../../dist/index.js';
 import { SETTINGS } from '../crashes/scenario.js';
 import { runDisturbed } from '../crashes/trial.js';
-import { eventually, scriptCi, scriptCopilot } from '../support/world.js';
-import { withClient, workflowIdFor } from './histories.js';
+import { barrier, eventually } from '../support/waiting.js';
+import { workflowIdFor } from '../support/workflows.js';
+import { scriptCi, scriptCopilot, statusWhen } from '../support/world.js';
+import { withClient } from './histories.js';
 
 const WRITE_IN_MID_ROUND = 5;
 /** The scenes share one worker, so each takes longer than a test. */
@@ -22,11 +24,11 @@ export async function playScenes(world) {
 async function play(world, scene) {
   const togreen = await connect({ env: world.env });
   try {
-    const statusWhen = (pull, wanted) => {
-      const test = typeof wanted === 'string' ? ({ state }) => state === wanted : wanted;
-      return eventually(() => togreen.status(pull.url), test, PATIENCE_MS);
-    };
-    await scene({ ...world, togreen, statusWhen });
+    await scene({
+      ...world,
+      togreen,
+      statusWhen: (pull, wanted) => statusWhen(togreen, pull, wanted, PATIENCE_MS),
+    });
   } finally {
     await togreen.close();
   }
@@ -103,15 +105,15 @@ async function longWait(world) {
 /** Merges two pull requests, is told to keep watching, and is cancelled. */
 async function queue(world) {
   const repo = world.createRepo({ name: 'queue' });
-  const reviews = hold();
+  const reviews = barrier();
   scriptCi(repo, { run: () => true });
-  world.agent.script(repo, { review: () => reviews.released.then(() => ({ issues: [] })) });
+  world.agent.script(repo, { review: () => reviews.passed.then(() => ({ issues: [] })) });
   const pulls = [1, 2].map(() => repo.openPull({ labels: [DEFAULT_SETTINGS.labels.queue] }));
   const options = { agents: 1, settings: { reviewers: [], merge: 'squash' } };
 
   await world.togreen.drain(repo.fullName, options);
   await world.togreen.drain(repo.fullName, { ...options, watch: true });
-  reviews.release();
+  reviews.open();
   await eventually(() => pulls.every(({ state }) => state === 'merged'), Boolean, PATIENCE_MS);
   await cancelGroup(world, pulls[0], 'queue');
 }
@@ -120,8 +122,8 @@ async function queue(world) {
 async function stack(world) {
   const { togreen } = world;
   const repo = world.createRepo({ name: 'stack' });
-  const ci = hold();
-  scriptCi(repo, { run: () => ci.released.then(() => true) });
+  const ci = barrier();
+  scriptCi(repo, { run: () => ci.passed.then(() => true) });
   const bottom = repo.openPull({ files: { 'level.txt': '1\n' } });
   const top = repo.openPull({ base: bottom.branch, files: { 'level.txt': '2\n' } });
   const options = { settings: { reviewers: [], merge: 'squash' } };
@@ -133,7 +135,7 @@ async function stack(world) {
   await cancelGroup(world, bottom, `stack-${bottom.number}`);
 
   const landing = await togreen.stack(top.url, options);
-  ci.release();
+  ci.open();
   for await (const { state, summary } of landing.follow()) {
     if (state === 'needs_human') throw new Error(`The stack did not land: ${summary}`);
   }
@@ -141,16 +143,10 @@ async function stack(world) {
 
 function cancelGroup(world, member, name) {
   return withClient(world, async (client) => {
-    const handle = client.workflow.getHandle(workflowIdFor(member).replace(/\d+$/, name));
+    const handle = client.workflow.getHandle(workflowIdFor(member, name));
     await handle.signal('cancel');
     await handle.result();
   });
-}
-
-function hold() {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  return { released, release };
 }
 
 function openPull(world, name, paths) {
@@ -158,6 +154,6 @@ function openPull(world, name, paths) {
   scriptCi(repo, { run: () => true });
   const findings = paths.map((path) => ({ path, line: 1, body: 'Typo: `BUG` should be `OK`.' }));
   // The second review never ends, so the run is still there to be cancelled.
-  scriptCopilot(repo, { review: ({ count }) => (count === 1 ? findings : hold().released) });
+  scriptCopilot(repo, { review: ({ count }) => (count === 1 ? findings : barrier().passed) });
   return repo.openPull({ files: Object.fromEntries(paths.map((path) => [path, 'BUG\n'])) });
 }

@@ -1,21 +1,12 @@
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { expect, test } from '@jest/globals';
 import { MOST_WATCHED_CLOSELY } from '../../dist/core/watcher/pace.js';
-import { connectTemporal } from '../../dist/service/connect.js';
-import { eventually, startWorld } from '../support/world.js';
+import { useWorld } from '../support/use-world.js';
+import { eventually } from '../support/waiting.js';
+import { overfill } from '../support/workflows.js';
 
-let world, temporal;
-beforeAll(async () => {
-  world = await startWorld({ reviewers: [] });
-  temporal = await connectTemporal(world.env, { start: true, worker: true });
-});
-afterEach(() => world.cancelRuns());
-afterAll(async () => {
-  await temporal.close();
-  await world.close();
-});
+const world = await useWorld({ reviewers: [], wait: { poll: '1s' } });
 
-const watcherOf = (repo) =>
-  temporal.client.workflow.getHandle(`togreen/${new URL(world.github.url).host}/${repo.fullName}/watcher`);
+const watcherOf = (repo) => world.workflowOf(repo, 'watcher');
 const isReadOf = (pull) => (request) =>
   request.fields.includes('viewer') &&
   request.body.variables?.repo === pull.repo.name &&
@@ -43,12 +34,6 @@ async function untilQuiet(...pulls) {
   }
 }
 
-const untilWatcher = (repo, status) =>
-  eventually(
-    async () => (await watcherOf(repo).describe()).status.name,
-    (name) => name === status,
-  );
-
 test('only the run concerned is woken, and the watcher ends with its last run', async () => {
   const repo = world.createRepo();
   const [one, other] = [await waiting(repo), await waiting(repo)];
@@ -62,8 +47,8 @@ test('only the run concerned is woken, and the watcher ends with its last run', 
   await world.statusWhen(one.pull, 'closed');
   expect(readsOf(other.pull)).toBe(otherReads);
 
-  await temporal.client.workflow.getHandle(watcherOf(repo).workflowId.replace(/watcher$/, '2')).terminate();
-  await untilWatcher(repo, 'COMPLETED');
+  await (await world.workflowOf(other.pull)).terminate();
+  await (await watcherOf(repo)).result();
 });
 
 test("a change between the run's read and the first glance is not lost", async () => {
@@ -114,14 +99,10 @@ test('it keeps its runs through continue-as-new, bad signals and a cancellation'
   const repo = world.createRepo();
   const { pull, pass } = await waiting(repo);
   await untilQuiet(pull);
-  const watcher = watcherOf(repo);
-  const { runId } = await watcher.describe();
-  const junk = [null, 'junk', { number: 1 }, { number: 2, poll: -1 }];
-  await Promise.all(Array.from({ length: 500 }, (_, index) => watcher.signal('enlist', junk[index % 4])));
-  const next = await eventually(
-    () => watcher.describe(),
-    (found) => found.runId !== runId,
-  );
+  const watcher = await watcherOf(repo);
+  for (const junk of [null, 'junk', { number: 1 }, { number: 2, poll: -1 }])
+    await watcher.signal('enlist', junk);
+  const next = await overfill(watcher);
   const reads = readsOf(pull);
   pull.addLabels('urgent');
   await eventually(() => readsOf(pull) > reads);

@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { gatherEvidence } from '../../src/workspace/evidence.js';
 import { Git } from '../../src/workspace/git.js';
+import { writeFiles } from '../support/files.js';
 
 const STOCK =
   '// Stock.\nexport function reservePackets(n) {\n  check(n);\n  return n;\n}\nfunction check(n) {}\n';
@@ -12,10 +13,7 @@ let root, git, first, head;
 
 async function commit(files) {
   const workTree = join(root, 'files');
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(workTree, path)), { recursive: true });
-    writeFileSync(join(workTree, path), text);
-  }
+  writeFiles(workTree, files);
   const writer = new Git({ ...git.place, workTree });
   await writer.text(['add', '--all', '--force']);
   const identity = ['-c', 'user.name=A', '-c', 'user.email=a@example.com'];
