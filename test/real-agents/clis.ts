@@ -1,4 +1,4 @@
-import type { Files } from '../agents/fixtures.js';
+import type { Files } from '../support/files.js';
 import type { Turn } from './mock-model.js';
 
 /** How to point one CLI at the mock model, and what its tools and its repository configuration look like. */
