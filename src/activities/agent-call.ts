@@ -5,7 +5,7 @@ import { redact } from '../core/redact.js';
 import type { AgentWork, Subject, Worked } from '../core/run/actions.js';
 import type { Reading } from '../core/take-snapshot.js';
 import { oneLine, shorten } from '../core/words.js';
-import { readDefaultBranchFile } from '../github/repository.js';
+import { readDefaultBranchFile } from '../github/files.js';
 import { type Context, recentReading, repoKey } from './context.js';
 import type { Workshop } from './workshop.js';
 

@@ -8,7 +8,7 @@ import type { Diagnosis } from '../core/run/ledger.js';
 import { ciChecks, type Reading } from '../core/take-snapshot.js';
 import { shorten } from '../core/words.js';
 import { readAnnotations, readJobLog } from '../github/logs.js';
-import { readChecks } from '../github/repository.js';
+import { readChecks } from '../github/checks.js';
 import { type Context, recentReading } from './context.js';
 
 const LOG_CHARACTERS = 12_000;

@@ -4,7 +4,7 @@ import { isSameAccount } from '../core/record/read-marker.js';
 import type { AgentWork, Given, Result, Worked } from '../core/run/actions.js';
 import { shorten } from '../core/words.js';
 import { submitReview } from '../github/gate-review.js';
-import { readDefaultBranchFile } from '../github/repository.js';
+import { readDefaultBranchFile } from '../github/files.js';
 import { readLinkedIssues } from '../inspect/linked-issues.js';
 import { asSecondIdentity } from '../inspect/second-identity.js';
 import { agentText, callAgent } from './agent-call.js';

@@ -9,8 +9,8 @@ import { optionalText, optionalTime } from './values.js';
 
 export type Checks = Pick<Facts, 'checkRuns' | 'statuses' | 'workflowRuns' | 'unreadable' | 'truncated'>;
 
-/** GitHub ends a filtered list of workflow runs here, whether or not there are more. */
-const MAX_WORKFLOW_RUNS = 1000;
+/** GitHub ends a filtered list of workflow runs at 1,000, so the tenth page only shows that there are more. */
+const MAX_RUN_PAGES = 9;
 
 const checkRun = z
   .object({
@@ -103,11 +103,10 @@ function readCheckRuns(ctx: RepoContext, sha: string): Promise<Listing<CheckRun>
   return list(ctx, { action: 'read check runs', route, params: { ref: sha, filter: 'all' } }, checkRunPage);
 }
 
-async function readWorkflowRuns(ctx: RepoContext, sha: string): Promise<Listing<WorkflowRun>> {
+function readWorkflowRuns(ctx: RepoContext, sha: string): Promise<Listing<WorkflowRun>> {
   const route = 'GET /repos/{owner}/{repo}/actions/runs';
   const call = { action: 'read workflow runs', route, params: { head_sha: sha } };
-  const { items } = await list(ctx, call, workflowRunPage);
-  return { items, isTruncated: items.length >= MAX_WORKFLOW_RUNS };
+  return list(ctx, call, workflowRunPage, MAX_RUN_PAGES);
 }
 
 function byId(one: { id: number }, other: { id: number }): number {

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { TogreenError } from '../core/errors.js';
 import type { PullContext } from './client.js';
 import { Connection } from './connection.js';
-import { queryPull } from './graphql.js';
 import { write, type Listing } from './rest.js';
 
 /** Recognizes the body of an earlier copy. It sees only what the token's own account posted. */
@@ -30,12 +29,7 @@ const commentBodies = new Connection(
 );
 
 export async function postComment(ctx: PullContext, body: string, isSame: IsSame): Promise<{ url: string }> {
-  const pull = await queryPull(
-    ctx,
-    { action: 'read the comments', fields: `id ${commentBodies.firstPage()}` },
-    z.object({ id: z.string(), comments: commentBodies.page }),
-  );
-  const comments = await commentBodies.readRest(ctx, pull.id, pull.comments, MAX_SEARCH_PAGES);
+  const comments = await commentBodies.readAll(ctx, MAX_SEARCH_PAGES);
   const copy = findCopy(comments, (comment) => comment.viewerDidAuthor && isSame(comment.body));
   if (copy) return { url: copy.url };
 

@@ -1,13 +1,16 @@
 import { z } from 'zod';
 import { PassingError } from '../core/errors.js';
-import type { RepoContext } from './client.js';
-import { query } from './graphql.js';
+import type { PullContext, RepoContext } from './client.js';
+import { query, queryPull } from './graphql.js';
+import { PageSize } from './page-size.js';
 import { MAX_PAGES, PAGE_SIZE, type Listing } from './rest.js';
 
 export interface Page<Node> {
   nodes: Node[];
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  pageInfo: z.infer<typeof pageInfo>;
 }
+
+export const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
 
 /** A paged GraphQL list. Its first page rides along in a larger query; `readRest` fetches the others. */
 export class Connection<Node> {
@@ -17,14 +20,21 @@ export class Connection<Node> {
     private readonly shape: { parent: string; field: string; nodeFields: string; optional?: string[] },
     node: z.ZodType<Node>,
   ) {
-    this.page = z.object({
-      nodes: z.array(node),
-      pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-    });
+    this.page = z.object({ nodes: z.array(node), pageInfo });
   }
 
   firstPage(size = PAGE_SIZE): string {
     return this.#select(`first: ${size}`);
+  }
+
+  /** Reads a list of the pull request by itself. */
+  async readAll(ctx: PullContext, maxPages: number): Promise<Listing<Node>> {
+    const { id, page } = await queryPull(
+      ctx,
+      { action: `read the ${this.shape.field}`, fields: `id page: ${this.firstPage()}` },
+      z.object({ id: z.string(), page: this.page }),
+    );
+    return this.readRest(ctx, id, page, maxPages);
   }
 
   async readRest(
@@ -34,24 +44,23 @@ export class Connection<Node> {
     maxPages = MAX_PAGES,
   ): Promise<Listing<Node>> {
     const items = [...first.nodes];
-    let { pageInfo } = first;
+    const size = new PageSize();
     // A short first page does not count toward the limit.
-    for (
-      let pages = Math.floor(items.length / PAGE_SIZE);
-      pageInfo.hasNextPage && pages < maxPages;
-      pages++
-    ) {
-      const page = await this.#readAfter(ctx, parentId, pageInfo.endCursor);
-      items.push(...page.nodes);
-      pageInfo = page.pageInfo;
+    let asked = items.length < PAGE_SIZE ? 0 : PAGE_SIZE;
+    let last = first;
+    while (last.pageInfo.hasNextPage && asked < maxPages * PAGE_SIZE) {
+      const after = last.pageInfo.endCursor;
+      last = await size.read((count) => this.#readAfter(ctx, parentId, after, count));
+      items.push(...last.nodes);
+      asked += size.current;
     }
-    return { items, isTruncated: pageInfo.hasNextPage };
+    return { items, isTruncated: last.pageInfo.hasNextPage };
   }
 
-  async #readAfter(ctx: RepoContext, id: string, after: string | null): Promise<Page<Node>> {
+  async #readAfter(ctx: RepoContext, id: string, after: string | null, size: number): Promise<Page<Node>> {
     const { parent, field, optional } = this.shape;
     const document = `query ($id: ID!, $after: String) {
-      node(id: $id) { ... on ${parent} { page: ${this.#select(`first: ${PAGE_SIZE}, after: $after`)} } }
+      node(id: $id) { ... on ${parent} { page: ${this.#select(`first: ${size}, after: $after`)} } }
     }`;
     const { node } = await query(
       ctx,

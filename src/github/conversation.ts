@@ -7,7 +7,7 @@ import * as lists from './lists.js';
 import type { NodeOf, PostNode } from './lists.js';
 import type { Overview } from './overview.js';
 import { get } from './rest.js';
-import { actorOf, isSameActor } from './values.js';
+import { actorOf, isSameActor, restLogin } from './values.js';
 import { readWriters } from './writers.js';
 
 export type Conversation = Pick<
@@ -43,6 +43,8 @@ export async function readConversation(
     finish('reactions', lists.reactionList, pull.id, pull.reactions),
     finish('commits', lists.commitList, pull.id, pull.commits),
   ]);
+  // GitHub may end this list at 250 as though it were complete.
+  if (commits.length < pull.commitCount.totalCount) truncated.add('commits');
   const reviews = allReviews.filter((review) => !(review.state === 'PENDING' && review.viewerDidAuthor));
   const threads = await inBatches(threadNodes, async (node) => {
     const posts = await finish('threadComments', lists.threadCommentList, node.id, node.comments);
@@ -116,7 +118,7 @@ function isOurs(
   if (author?.user && isSameActor(actorOf(author.user.login), viewer)) return true;
   const email = author?.email?.toLowerCase() ?? '';
   // Without a git identity togreen commits under this address, which GitHub does not always link to the account.
-  const fallback = `${viewer.login}${viewer.isBot ? '[bot]' : ''}@users.noreply.`.toLowerCase();
+  const fallback = `${restLogin(viewer)}@users.noreply.`.toLowerCase();
   return email.startsWith(fallback) || email === gitEmail?.toLowerCase();
 }
 

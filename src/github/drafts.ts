@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { RepoContext } from './client.js';
 import { mutate } from './graphql.js';
 import { get, write } from './rest.js';
-import { actorOf, optionalText } from './values.js';
+import { optionalText, restUser } from './values.js';
 
 const PULLS = '/repos/{owner}/{repo}/pulls';
 
@@ -16,7 +16,7 @@ const branchPull = z
     state: z.string(),
     draft: z.boolean().default(false),
     merged_at: z.string().nullable(),
-    user: z.object({ login: z.string() }).nullable(),
+    user: restUser,
     head: z.object({ sha: z.string() }),
     base: z.object({ ref: z.string() }),
   })
@@ -29,7 +29,7 @@ const branchPull = z
     isOpen: pull.state === 'open',
     isMerged: pull.merged_at !== null,
     isDraft: pull.draft,
-    author: actorOf(pull.user?.login ?? 'ghost'),
+    author: pull.user,
     head: pull.head.sha,
     base: pull.base.ref,
   }));
@@ -81,15 +81,4 @@ export function markReady(ctx: RepoContext, { nodeId }: BranchPull): Promise<voi
     }`,
     variables: { id: nodeId },
   });
-}
-
-/** `owner/repo` of the repository that this one is a fork of. */
-export async function readParent(ctx: RepoContext): Promise<string | null> {
-  const call = { action: 'read the repository', route: 'GET /repos/{owner}/{repo}' };
-  const { parent } = await get(
-    ctx,
-    call,
-    z.object({ parent: z.object({ full_name: z.string() }).nullish() }),
-  );
-  return parent?.full_name ?? null;
 }

@@ -8,7 +8,8 @@ import { readConversation } from './conversation.js';
 import { pullVariables, query } from './graphql.js';
 import { inBatches } from './in-batches.js';
 import { listAnnotations } from './logs.js';
-import { classicRulesOf, pullOf, readOverview } from './overview.js';
+import { pullOf, readOverview } from './overview.js';
+import { readClassicRules } from './protection.js';
 import { readRulesets, uniteRules } from './rules.js';
 import { time } from './values.js';
 
@@ -34,10 +35,11 @@ async function readAtOneHead(ctx: PullContext, options: FactsOptions): Promise<F
   const readAt = Date.now();
   const overview = await readOverview(ctx);
   const { headRefOid: head, baseRefName: base } = overview.repository.pullRequest;
-  const [conversation, checks, rulesets] = await Promise.all([
+  const [conversation, checks, rulesets, classicRules] = await Promise.all([
     readConversation(ctx, overview, options.gitEmail),
     readAnnotatedChecks(ctx, head, options),
     readRulesets(ctx, base),
+    readClassicRules(ctx, overview),
   ]);
   const { pullRequest: now, object: commit } = await readHeadAgain(ctx, head);
   if (now.headRefOid !== head || now.baseRefName !== base || !commit) return null;
@@ -50,7 +52,7 @@ async function readAtOneHead(ctx: PullContext, options: FactsOptions): Promise<F
     ...conversation,
     ...checks,
     truncated: [...conversation.truncated, ...checks.truncated],
-    rules: uniteRules([...rulesets, ...classicRulesOf(overview)]),
+    rules: uniteRules([...rulesets, ...classicRules]),
   };
 }
 

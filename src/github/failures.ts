@@ -27,6 +27,9 @@ export class Refusal extends TogreenError {
   }
 }
 
+/** GitHub gave up on a request that took too long. A smaller one may succeed. */
+export class Overload extends PassingError {}
+
 /** Gives a refusal as a value: any, or only those with one of the listed statuses. */
 export async function orRefusal<T>(work: Promise<T>, ...statuses: number[]): Promise<T | Refusal> {
   try {
@@ -49,8 +52,20 @@ function explain({ ref, action }: Attempt, status: number, reason: string): stri
   return `GitHub refused to ${action} (${subject}). ${said} Remove that cause and try again.`;
 }
 
-const RATE_LIMIT = /rate limit|secondary rate|abuse detection|submitted too quickly/i;
+const RATE_LIMIT = /rate limit|secondary rate|abuse detection/i;
+const TOO_QUICK = /submitted too quickly/i;
+const OVERLOAD = /timeout|timed out|in time|resource limits/i;
 const DEFAULT_LIMIT_WAIT_MS = 60_000;
+
+/** A refusal of the request itself can quote a name, such as that of a check called "rate limit". */
+function tellsOfLimit(status: number | undefined, reason: string): boolean {
+  return TOO_QUICK.test(reason) || ((status ?? 403) === 403 && RATE_LIMIT.test(reason));
+}
+
+function failed({ action }: Attempt, reason: string, isOverload = OVERLOAD.test(reason)): PassingError {
+  const message = `GitHub failed to ${action} (${reason}). Try again shortly.`;
+  return isOverload ? new Overload(message) : new PassingError(message);
+}
 
 function rateLimited({ headers }: Answer, reason: string): PassingError {
   const afterSeconds = Number(headers['retry-after']);
@@ -79,18 +94,19 @@ export function reasonOf({ status, data }: Answer): string {
 export function httpFailure(attempt: Attempt, answer: Answer, reason: string): Error {
   const { status, headers } = answer;
   const hasLimitHeaders = headers['x-ratelimit-remaining'] === '0' || 'retry-after' in headers;
-  if (status === 429 || (status === 403 && hasLimitHeaders) || RATE_LIMIT.test(reason)) {
+  if (status === 429 || (status === 403 && hasLimitHeaders) || tellsOfLimit(status, reason)) {
     return rateLimited(answer, reason);
   }
-  if (status >= 500 || status === 408) {
-    return new PassingError(`GitHub failed to ${attempt.action} (${reason}). Try again shortly.`);
-  }
+  if (status === 504) return failed(attempt, reason, true);
+  if (status >= 500 || status === 408) return failed(attempt, reason);
   if (status === 401) {
     return new TogreenError(
       `${attempt.ref.host} does not accept the token (${reason}). Run "gh auth login", or set GITHUB_TOKEN to a valid token.`,
     );
   }
-  return new Refusal(attempt, status, reason, answer.data);
+  const accepted =
+    status === 403 && /not accessible/i.test(reason) && headers['x-accepted-github-permissions'];
+  return new Refusal(attempt, status, accepted ? `${reason} (it needs ${accepted})` : reason, answer.data);
 }
 
 export const graphqlError = z.object({
@@ -114,18 +130,20 @@ export function graphqlFailure(
   errors: GraphqlError[],
   wasExecuted: boolean,
 ): Error {
-  const reason = [...new Set(errors.map((error) => error.message))].slice(0, 3).join('; ');
-  if (
-    errors.some(({ type, message }) => type?.startsWith('RATE_LIMIT') === true || RATE_LIMIT.test(message))
-  ) {
-    return rateLimited(answer, reason);
-  }
+  const reason = [...new Set(errors.map(describe))].slice(0, 3).join('; ');
+  const isLimit = ({ type = '', message }: GraphqlError): boolean =>
+    type.startsWith('RATE_LIMIT') || tellsOfLimit(REFUSAL_STATUS[type], message);
+  if (errors.some(isLimit)) return rateLimited(answer, reason);
   const status = errors.map(({ type = '' }) => REFUSAL_STATUS[type]).find(Boolean);
   if (status) return new Refusal(attempt, status, reason);
-  if (wasExecuted || /something went wrong|timeout|timed out|in time|unavailable/i.test(reason)) {
-    return new PassingError(`GitHub failed to ${attempt.action} (${reason}). Try again shortly.`);
-  }
-  return unexpectedAnswer(attempt, reason);
+  const isPassing = wasExecuted || OVERLOAD.test(reason) || /something went wrong|unavailable/i.test(reason);
+  return isPassing ? failed(attempt, reason) : unexpectedAnswer(attempt, reason);
+}
+
+/** GitHub refuses every field in the same words, so only the path hints at the missing permission. */
+function describe({ type, message, path }: GraphqlError): string {
+  const fields = (path ?? []).filter((step) => typeof step === 'string' && step !== 'nodes');
+  return type === 'FORBIDDEN' && fields.length > 1 ? `${message} (${fields.join('.')})` : message;
 }
 
 export function unexpectedAnswer({ ref, action }: Attempt, detail: string): TogreenError {

@@ -1,12 +1,9 @@
 import { z } from 'zod';
 import { ObstructedError } from '../core/errors.js';
-import type { PullContext, RepoContext } from './client.js';
+import type { PullContext } from './client.js';
 import { findCopy, type IsSame, MAX_SEARCH_PAGES } from './comments.js';
 import { Connection } from './connection.js';
-import { orRefusal, Refusal } from './failures.js';
-import { queryPull } from './graphql.js';
-import { get, write } from './rest.js';
-import { optionalText } from './values.js';
+import { write } from './rest.js';
 
 export interface NewReview {
   sha: string;
@@ -24,12 +21,7 @@ export async function submitReview(
   { sha, body, event }: NewReview,
   isSame: IsSame,
 ): Promise<void> {
-  const pull = await queryPull(
-    ctx,
-    { action: 'read the reviews', fields: `id ${ownReviews.firstPage()}` },
-    z.object({ id: z.string(), reviews: ownReviews.page }),
-  );
-  const reviews = await ownReviews.readRest(ctx, pull.id, pull.reviews, MAX_SEARCH_PAGES);
+  const reviews = await ownReviews.readAll(ctx, MAX_SEARCH_PAGES);
   if (findCopy(reviews, (review) => review.viewerDidAuthor && isSame(review.body))) return;
   if (reviews.items.some(({ state, viewerDidAuthor }) => viewerDidAuthor && state === 'PENDING')) {
     throw new ObstructedError(
@@ -43,26 +35,4 @@ export async function submitReview(
     { action: 'post a review', route, params, body: { commit_id: sha, body, event } },
     z.unknown(),
   );
-}
-
-/** Null if it is gone or the token may not read it. */
-export async function readIssue(
-  ctx: RepoContext,
-  number: number,
-): Promise<{ text: string; author: string } | null> {
-  const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}';
-  const schema = z.object({
-    title: z.string(),
-    body: optionalText,
-    user: z.object({ login: z.string() }).nullable(),
-  });
-  const issue = await orRefusal(
-    get(ctx, { action: 'read an issue', route, params: { issue_number: number } }, schema),
-    403,
-    404,
-    410,
-  );
-  return issue instanceof Refusal
-    ? null
-    : { text: `${issue.title}\n\n${issue.body}`, author: issue.user?.login ?? 'ghost' };
 }

@@ -13,6 +13,8 @@ export interface Operation {
   mayBeGone?: boolean;
 }
 
+type Selection = Pick<Operation, 'action' | 'optional'> & { fields: string };
+
 const envelope = z.object({ data: z.unknown().optional(), errors: z.array(graphqlError).default([]) });
 
 export async function query<T>(ctx: RepoContext, operation: Operation, schema: z.ZodType<T>): Promise<T> {
@@ -47,7 +49,7 @@ export async function mutate(ctx: RepoContext, operation: Operation): Promise<vo
 /** Reads `fields` of the repository. `strings` are further variables, all of type `String!`. */
 export async function queryRepository<T>(
   ctx: RepoContext,
-  { action, fields, strings = {} }: { action: string; fields: string; strings?: Record<string, string> },
+  { fields, strings = {}, ...operation }: Selection & { strings?: Record<string, string> },
   schema: z.ZodType<T>,
 ): Promise<T> {
   const declarations = Object.keys(strings).map((name) => `, $${name}: String!`);
@@ -55,13 +57,14 @@ export async function queryRepository<T>(
     repository(owner: $owner, name: $repo) { ${fields} }
   }`;
   const variables = { owner: ctx.ref.owner, repo: ctx.ref.repo, ...strings };
-  return (await query(ctx, { action, document, variables }, z.object({ repository: schema }))).repository;
+  return (await query(ctx, { ...operation, document, variables }, z.object({ repository: schema })))
+    .repository;
 }
 
 /** Reads `fields` of the pull request. */
 export async function queryPull<T>(
   ctx: PullContext,
-  { fields, ...operation }: { action: string; fields: string; optional?: string[] },
+  { fields, ...operation }: Selection,
   schema: z.ZodType<T>,
 ): Promise<T> {
   const document = `query ($owner: String!, $repo: String!, $number: Int!) {

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import type { RepoContext } from './client.js';
 import { findCopy, MAX_SEARCH_PAGES, type IsSame } from './comments.js';
 import { orRefusal, Refusal } from './failures.js';
-import { query } from './graphql.js';
+import { findLabel } from './labels.js';
 import { get, list, write } from './rest.js';
-import { optionalText } from './values.js';
+import { isSameActor, optionalText, restLogin, restUser } from './values.js';
+import { readViewer } from './viewer.js';
 
 export interface NewIssue {
   title: string;
@@ -20,8 +21,9 @@ const CLOCK_SLACK_MS = 3_600_000;
 const issue = z.object({
   number: z.number(),
   html_url: z.string(),
+  title: z.string(),
   body: optionalText,
-  user: z.object({ login: z.string() }).nullable(),
+  user: restUser,
   pull_request: z.object({}).optional(),
 });
 type Issue = z.infer<typeof issue>;
@@ -41,28 +43,31 @@ export async function fileIssue(
 
 /** Lists instead of searching, since the search index lags behind. */
 async function findOwnIssue(ctx: RepoContext, isSame: IsSame, since: number): Promise<Issue | undefined> {
-  const { viewer } = await query(
-    ctx,
-    { action: 'read its own account', document: 'query { viewer { login } }' },
-    z.object({ viewer: z.object({ login: z.string() }) }),
-  );
+  const viewer = await readViewer(ctx);
   const from = new Date(Math.max(0, since - CLOCK_SLACK_MS)).toISOString().replace(/\.\d+/, '');
-  const params = { creator: viewer.login, state: 'all', since: from };
+  // Some hosts find nothing when the creator is a bot, and the issue would be filed twice.
+  const params = { ...(!viewer.isBot && { creator: viewer.login }), state: 'all', since: from };
   const call = { action: 'list issues', route: 'GET /repos/{owner}/{repo}/issues', params };
   const issues = await list(ctx, call, z.array(issue), MAX_SEARCH_PAGES);
-  return findCopy(issues, (one) => !one.pull_request && one.user?.login === viewer.login && isSame(one.body));
+  return findCopy(issues, (one) => !one.pull_request && isSameActor(one.user, viewer) && isSame(one.body));
 }
 
 async function createIssue(ctx: RepoContext, { title, body, labels }: NewIssue): Promise<Issue> {
+  // Naming a label that does not exist would create it.
   const existing = await Promise.all(labels.map((name) => findLabel(ctx, name)));
   const route = 'POST /repos/{owner}/{repo}/issues';
   const fields = { title, body, labels: existing.filter((name) => name !== null) };
   return write(ctx, { action: 'file an issue', route, body: fields }, issue);
 }
 
-/** Naming a label that does not exist would create it. */
-async function findLabel(ctx: RepoContext, name: string): Promise<string | null> {
-  const call = { action: 'read a label', route: 'GET /repos/{owner}/{repo}/labels/{name}', params: { name } };
-  const label = await orRefusal(get(ctx, call, z.object({ name: z.string() })), 404);
-  return label instanceof Refusal ? null : label.name;
+/** Null if it is gone or the token may not read it. */
+export async function readIssue(
+  ctx: RepoContext,
+  number: number,
+): Promise<{ text: string; author: string } | null> {
+  const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}';
+  const call = { action: 'read an issue', route, params: { issue_number: number } };
+  const found = await orRefusal(get(ctx, call, issue), 403, 404, 410);
+  if (found instanceof Refusal) return null;
+  return { text: `${found.title}\n\n${found.body}`, author: restLogin(found.user) };
 }

@@ -6,9 +6,15 @@ import { get, write } from './rest.js';
 
 const ISSUE_LABELS = '/repos/{owner}/{repo}/issues/{issue_number}/labels';
 
+/** The label's name as the repository spells it, or null. */
+export async function findLabel(ctx: RepoContext, name: string): Promise<string | null> {
+  const call = { action: 'read a label', route: 'GET /repos/{owner}/{repo}/labels/{name}', params: { name } };
+  const label = await orRefusal(get(ctx, call, z.object({ name: z.string() })), 404);
+  return label instanceof Refusal ? null : label.name;
+}
+
 export async function ensureLabel(ctx: RepoContext, name: string): Promise<void> {
-  const read = { action: 'read a label', route: 'GET /repos/{owner}/{repo}/labels/{name}', params: { name } };
-  if (!((await orRefusal(get(ctx, read, z.unknown()), 404)) instanceof Refusal)) return;
+  if ((await findLabel(ctx, name)) !== null) return;
   const create = { action: 'create a label', route: 'POST /repos/{owner}/{repo}/labels', body: { name } };
   // Another run may have made it meanwhile.
   await orRefusal(write(ctx, create, z.unknown()), 422);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { messageOf, PassingError } from '../core/errors.js';
 import type { Annotation } from '../core/facts.js';
 import type { RepoContext } from './client.js';
-import { orRefusal, Refusal, unexpectedAnswer } from './failures.js';
+import { orRefusal, Refusal, unexpectedAnswer, type Answer } from './failures.js';
 import { list, type Listing } from './rest.js';
 import { optionalText } from './values.js';
 
@@ -32,6 +32,7 @@ export async function readAnnotations(ctx: RepoContext, checkRunId: number): Pro
   return (await listAnnotations(ctx, checkRunId)).items;
 }
 
+const READ_LOG = 'read a job log';
 const EXPIRED = 'the log has expired or was deleted';
 const WHY_UNAVAILABLE: Record<number, string> = {
   403: 'the token may not read Actions logs; give it the permission "Actions: read"',
@@ -44,13 +45,11 @@ export async function readJobLog<T>(
   checkRunId: number,
   consume: (chunks: AsyncIterable<Uint8Array>) => Promise<T>,
 ): Promise<T | { unavailable: string }> {
-  const action = 'read a job log';
-  const route = 'GET /repos/{owner}/{repo}/actions/jobs/{job_id}/logs';
-  const call = { action, route, params: { job_id: checkRunId }, keepRedirect: true };
-  const answer = await orRefusal(ctx.github.send(ctx, call), 403, 404, 410);
+  const answer = await orRefusal(askForLink(ctx, checkRunId), 403, 404, 410);
   if (answer instanceof Refusal) return { unavailable: WHY_UNAVAILABLE[answer.status] ?? EXPIRED };
   const { location } = answer.headers;
-  if (typeof location !== 'string') throw unexpectedAnswer({ ref: ctx.ref, action }, 'no link to the log');
+  if (typeof location !== 'string')
+    throw unexpectedAnswer({ ref: ctx.ref, action: READ_LOG }, 'no link to the log');
 
   const download = new Download(ctx);
   try {
@@ -62,6 +61,17 @@ export async function readJobLog<T>(
   } finally {
     download.stop();
   }
+}
+
+async function askForLink(ctx: RepoContext, jobId: number): Promise<Answer> {
+  const ask = (repository: string): Promise<Answer> => {
+    const route = `GET ${repository}/actions/jobs/{job_id}/logs`;
+    return ctx.github.send(ctx, { action: READ_LOG, route, params: { job_id: jobId }, keepRedirect: true });
+  };
+  const answer = await ask('/repos/{owner}/{repo}');
+  // A renamed repository first redirects within the API, where the token is still needed.
+  const renamed = answer.status === 301 && /\/repositories\/\d+/.exec(String(answer.headers.location))?.[0];
+  return renamed ? ask(renamed) : answer;
 }
 
 /** A download without the token. A large log may take long, so only a silence times it out. */

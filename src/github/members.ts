@@ -1,23 +1,21 @@
 import { z } from 'zod';
 import { TogreenError } from '../core/errors.js';
 import type { RepoContext } from './client.js';
+import { pageInfo } from './connection.js';
 import { queryRepository } from './graphql.js';
-import { PAGE_SIZE } from './rest.js';
-import { author, AUTHOR, optionalSha, refTip } from './values.js';
+import { PageSize } from './page-size.js';
+import { author, AUTHOR, labelNames, LABELS, optionalSha, pullState, refTip } from './values.js';
 
 const FIELDS = `number title url state isCrossRepository ${AUTHOR}
   headRefName headRefOid headRef { target { oid } } baseRefName
-  mergeable mergeCommit { oid } labels(first: 100) { nodes { name } }`;
+  mergeable mergeCommit { oid } ${LABELS}`;
 
 const outline = z
   .object({
     number: z.number(),
     title: z.string(),
     url: z.string(),
-    state: z
-      .string()
-      .toLowerCase()
-      .pipe(z.enum(['open', 'closed', 'merged'])),
+    state: pullState,
     isCrossRepository: z.boolean(),
     author,
     headRefName: z.string(),
@@ -26,7 +24,7 @@ const outline = z
     baseRefName: z.string(),
     mergeable: z.string(),
     mergeCommit: optionalSha,
-    labels: z.object({ nodes: z.array(z.object({ name: z.string() })) }),
+    labels: labelNames,
   })
   .transform(({ isCrossRepository, headRefName, headRefOid, headRef, baseRefName, mergeable, ...pull }) => ({
     ...pull,
@@ -36,36 +34,42 @@ const outline = z
     branchTip: headRef,
     base: baseRefName,
     isConflicting: mergeable === 'CONFLICTING',
-    labels: pull.labels.nodes.map(({ name }) => name),
   }));
 
 /** As much of a pull request as a queue or a stack needs. A hundred of them cost one point. */
 export type Outline = z.infer<typeof outline>;
 
-const page = z.object({
-  pullRequests: z.object({
-    nodes: z.array(outline),
-    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-  }),
-});
+const page = z
+  .object({ pullRequests: z.object({ nodes: z.array(outline), pageInfo }) })
+  .transform(({ pullRequests }) => pullRequests);
 
 /** All of a queue passes through one payload of Temporal, which ends at 2 MB. */
 const MOST_QUEUED = 300;
-const action = 'list pull requests';
+
+/** An App cannot see the branch of a private fork. */
+const LISTING = { action: 'list pull requests', optional: ['headRef'] };
 
 /** The open ones, oldest first. */
 export async function pullsWithLabel(ctx: RepoContext, label: string): Promise<Outline[]> {
   const pulls: Outline[] = [];
-  for (let after: string | null = null; pulls.length < MOST_QUEUED;) {
-    const fields: string = `pullRequests(
+  const size = new PageSize();
+  let after: string | null = null;
+  const readPage = (count: number): Promise<z.infer<typeof page>> => {
+    const fields = `pullRequests(
       states: OPEN, labels: [$label], orderBy: { field: CREATED_AT, direction: ASC },
-      first: ${PAGE_SIZE} ${after === null ? '' : ', after: $after'}
+      first: ${count} ${after === null ? '' : ', after: $after'}
     ) { pageInfo { hasNextPage endCursor } nodes { ${FIELDS} } }`;
-    const strings: Record<string, string> = after === null ? { label } : { label, after };
-    const { nodes, pageInfo } = (await queryRepository(ctx, { action, fields, strings }, page)).pullRequests;
-    pulls.push(...nodes);
-    if (!pageInfo.hasNextPage) return pulls;
-    after = pageInfo.endCursor;
+    return queryRepository(
+      ctx,
+      { ...LISTING, fields, strings: { label, ...(after !== null && { after }) } },
+      page,
+    );
+  };
+  while (pulls.length < MOST_QUEUED) {
+    const found = await size.read(readPage);
+    pulls.push(...found.nodes);
+    if (!found.pageInfo.hasNextPage) return pulls;
+    after = found.pageInfo.endCursor;
   }
   throw new TogreenError(
     `More than ${MOST_QUEUED} open pull requests have the label ${label}, which is more than a queue holds. ` +
@@ -78,7 +82,7 @@ export async function pullsByNumber(ctx: RepoContext, numbers: number[]): Promis
   const fields = numbers
     .map((number) => `pull${number}: pullRequest(number: ${number}) { ${FIELDS} }`)
     .join('\n');
-  const pulls = await queryRepository(ctx, { action, fields }, z.record(z.string(), outline));
+  const pulls = await queryRepository(ctx, { ...LISTING, fields }, z.record(z.string(), outline));
   return numbers.flatMap((number) => pulls[`pull${number}`] ?? []);
 }
 
@@ -92,6 +96,6 @@ export async function pullsAtBranch(
   const fields = `pullRequests(
     ${side}RefName: $branch, states: [${states.join(', ')}], orderBy: { field: CREATED_AT, direction: DESC }, first: 30
   ) { pageInfo { hasNextPage endCursor } nodes { ${FIELDS} } }`;
-  const { pullRequests } = await queryRepository(ctx, { action, fields, strings: { branch } }, page);
-  return pullRequests.nodes.filter(({ isFork }) => !isFork);
+  const { nodes } = await queryRepository(ctx, { ...LISTING, fields, strings: { branch } }, page);
+  return nodes.filter(({ isFork }) => !isFork);
 }

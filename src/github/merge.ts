@@ -4,7 +4,7 @@ import { orRefusal, Refusal } from './failures.js';
 import { mutate, queryPull } from './graphql.js';
 import { readBack } from './read-back.js';
 import { get, write } from './rest.js';
-import type { MERGE_METHODS } from './rules.js';
+import { type MERGE_METHODS, MERGEABLE_STATES } from './rules.js';
 import { stackObstacle } from './stack.js';
 import { optionalSha } from './values.js';
 
@@ -24,7 +24,7 @@ export type MergeResult =
 const PULL = '/repos/{owner}/{repo}/pulls/{pull_number}';
 
 const STANDING =
-  'id state headRefOid mergeCommit { oid } mergeStateStatus isMergeQueueEnabled mergeQueueEntry { state }';
+  'id state headRefOid mergeCommit { oid } mergeStateStatus isMergeQueueEnabled isInMergeQueue';
 
 const standing = z.object({
   id: z.string(),
@@ -33,7 +33,7 @@ const standing = z.object({
   mergeCommit: optionalSha,
   mergeStateStatus: z.string(),
   isMergeQueueEnabled: z.boolean(),
-  mergeQueueEntry: z.object({}).nullable(),
+  isInMergeQueue: z.boolean(),
 });
 type Standing = z.infer<typeof standing>;
 
@@ -66,7 +66,7 @@ function settledResult(pull: Standing, { sha }: Merge): MergeResult | null {
   if (pull.headRefOid !== sha) return refused(`the head has moved to ${pull.headRefOid.slice(0, 7)}`, true);
   if (pull.state === 'MERGED') return { kind: 'merged', sha: pull.mergeCommit ?? sha };
   if (pull.state === 'CLOSED') return refused('the pull request is closed', false);
-  return pull.mergeQueueEntry ? { kind: 'enqueued' } : null;
+  return pull.isInMergeQueue ? { kind: 'enqueued' } : null;
 }
 
 const PASSING = /branch was modified|head branch is out of date|already in progress|try .*again/i;
@@ -125,7 +125,7 @@ function resultOf(state: Progress): MergeResult {
 }
 
 const ENQUEUE = `mutation ($id: ID!, $sha: GitObjectID!) {
-  enqueuePullRequest(input: { pullRequestId: $id, expectedHeadOid: $sha }) { mergeQueueEntry { state } }
+  enqueuePullRequest(input: { pullRequestId: $id, expectedHeadOid: $sha }) { clientMutationId }
 }`;
 
 async function enqueue(ctx: PullContext, merge: Merge, { id }: Standing): Promise<MergeResult> {
@@ -137,7 +137,7 @@ async function enqueue(ctx: PullContext, merge: Merge, { id }: Standing): Promis
 async function mergeAtOnce(ctx: PullContext, { sha, method }: Merge, pull: Standing): Promise<MergeResult> {
   // This endpoint lets an admin's token past the rules without a word, so GitHub must call the merge allowed.
   const state = pull.mergeStateStatus.toLowerCase();
-  if (!['clean', 'has_hooks', 'unstable'].includes(state)) {
+  if (!MERGEABLE_STATES.includes(state)) {
     return refused(`GitHub gives the merge state as "${state}"`, state === 'unknown');
   }
   const call = {

@@ -1,15 +1,27 @@
 import { z } from 'zod';
-import type { Pull, Rules } from '../core/facts.js';
+import type { Pull } from '../core/facts.js';
 import type { PullContext } from './client.js';
 import { pullVariables, query } from './graphql.js';
 import { commentList, commitList, reactionList, reviewList, reviewRequestList, threadList } from './lists.js';
-import { MERGE_METHODS, protection, PROTECTION } from './rules.js';
-import { author, AUTHOR, optionalSha, refTip, time, viewer, withoutBotSuffix } from './values.js';
+import { PageSize } from './page-size.js';
+import { protection, PROTECTION } from './protection.js';
+import {
+  author,
+  AUTHOR,
+  labelNames,
+  LABELS,
+  optionalSha,
+  pullState,
+  refTip,
+  time,
+  viewer,
+  withoutBotSuffix,
+} from './values.js';
 
 /** Each comment's reactions count as a fetch. With this many, the whole query still costs one point. */
 const FIRST_COMMENTS = 40;
 
-const OVERVIEW = `query ($owner: String!, $repo: String!, $number: Int!) {
+const overviewQuery = (size: number): string => `query ($owner: String!, $repo: String!, $number: Int!) {
   viewer { login }
   repository(owner: $owner, name: $repo) {
     defaultBranchRef { name }
@@ -19,22 +31,33 @@ const OVERVIEW = `query ($owner: String!, $repo: String!, $number: Int!) {
       id url title body state isDraft isCrossRepository ${AUTHOR}
       headRefOid headRefName headRef { target { oid } }
       baseRefName baseRef { target { oid } ${PROTECTION} }
-      labels(first: 100) { nodes { name } }
+      ${LABELS}
       mergeable mergeStateStatus reviewDecision
       autoMergeRequest { enabledBy { login } }
-      isMergeQueueEnabled mergeQueueEntry { state }
+      isMergeQueueEnabled isInMergeQueue mergeQueueEntry { state }
       timelineItems(last: 1, itemTypes: [REMOVED_FROM_MERGE_QUEUE_EVENT]) {
         nodes { ... on RemovedFromMergeQueueEvent { createdAt reason } }
       }
       ${reviewRequestList.firstPage()}
-      ${reviewList.firstPage()}
-      ${threadList.firstPage()}
-      ${commentList.firstPage(FIRST_COMMENTS)}
+      ${reviewList.firstPage(size)}
+      ${threadList.firstPage(size)}
+      ${commentList.firstPage(Math.min(size, FIRST_COMMENTS))}
       ${reactionList.firstPage()}
-      ${commitList.firstPage()}
+      commitCount: commits { totalCount }
+      ${commitList.firstPage(size)}
     }
   }
 }`;
+
+/** An App needs a further permission for some of these, and cannot see the branch of a private fork. */
+const MAY_BE_REFUSED = [
+  'branchProtectionRule',
+  'refUpdateRule',
+  'mergeQueueEntry',
+  'headRef',
+  'requestedReviewer',
+  'resolvedBy',
+];
 
 const lowerCase = z.string().toLowerCase();
 
@@ -53,7 +76,7 @@ const pullRequest = z.object({
   url: z.string(),
   title: z.string(),
   body: z.string(),
-  state: lowerCase.pipe(z.enum(['open', 'closed', 'merged'])),
+  state: pullState,
   isDraft: z.boolean(),
   isCrossRepository: z.boolean(),
   author,
@@ -64,12 +87,13 @@ const pullRequest = z.object({
   baseRef: z
     .object({ target: optionalSha, refUpdateRule: protection, branchProtectionRule: protection })
     .nullable(),
-  labels: z.object({ nodes: z.array(z.object({ name: z.string() })) }),
+  labels: labelNames,
   mergeable,
   mergeStateStatus,
   reviewDecision: lowerCase.pipe(z.enum(['approved', 'changes_requested', 'review_required'])).nullable(),
   autoMergeRequest: z.object({ enabledBy: z.object({ login: z.string() }).nullable() }).nullable(),
   isMergeQueueEnabled: z.boolean(),
+  isInMergeQueue: z.boolean(),
   mergeQueueEntry: z.object({ state: z.string() }).nullable(),
   timelineItems: z.object({ nodes: z.array(z.object({ createdAt: time, reason: z.string().nullable() })) }),
   reviewRequests: reviewRequestList.page,
@@ -77,6 +101,7 @@ const pullRequest = z.object({
   reviewThreads: threadList.page,
   comments: commentList.page,
   reactions: reactionList.page,
+  commitCount: z.object({ totalCount: z.number() }),
   commits: commitList.page,
 });
 
@@ -98,11 +123,10 @@ export type Overview = z.infer<typeof overview>;
 export function readOverview(ctx: PullContext): Promise<Overview> {
   const operation = {
     action: 'read the pull request',
-    document: OVERVIEW,
     variables: pullVariables(ctx),
-    optional: ['branchProtectionRule', 'requestedReviewer', 'resolvedBy'],
+    optional: MAY_BE_REFUSED,
   };
-  return query(ctx, operation, overview);
+  return new PageSize().read((size) => query(ctx, { ...operation, document: overviewQuery(size) }, overview));
 }
 
 export function pullOf({ repository }: Overview, pushedAt: number): Pull {
@@ -124,29 +148,12 @@ export function pullOf({ repository }: Overview, pushedAt: number): Pull {
     base: pull.baseRefName,
     baseTip: pull.baseRef?.target ?? null,
     defaultBranch: repository.defaultBranchRef.name,
-    labels: pull.labels.nodes.map((label) => label.name),
+    labels: pull.labels,
     mergeable: pull.mergeable,
     mergeState: pull.mergeStateStatus,
     reviewDecision: pull.reviewDecision,
     autoMergeBy: pull.autoMergeRequest && withoutBotSuffix(pull.autoMergeRequest.enabledBy?.login ?? 'ghost'),
-    queueState: pull.mergeQueueEntry?.state ?? null,
+    queueState: pull.mergeQueueEntry?.state ?? (pull.isInMergeQueue ? 'QUEUED' : null),
     dequeued: removal ? { at: removal.createdAt, reason: removal.reason ?? 'no reason given' } : null,
   };
-}
-
-/** What classic protection and the repository's settings demand of a merge. */
-export function classicRulesOf({ repository }: Overview): Partial<Rules>[] {
-  const { baseRef, isMergeQueueEnabled, mergeStateStatus } = repository.pullRequest;
-  const isAllowed = {
-    merge: repository.mergeCommitAllowed,
-    squash: repository.squashMergeAllowed,
-    rebase: repository.rebaseMergeAllowed,
-  };
-  const settings = {
-    mergeMethods: MERGE_METHODS.filter((method) => isAllowed[method]),
-    mergeQueue: isMergeQueueEnabled,
-    // Without admin rights, this state is the only sign that classic protection is strict.
-    mustBeUpToDate: mergeStateStatus === 'behind',
-  };
-  return baseRef ? [settings, baseRef.refUpdateRule, baseRef.branchProtectionRule] : [settings];
 }

@@ -6,7 +6,7 @@ import { queryPull } from './graphql.js';
 import { REQUESTED_REVIEWER, requestedReviewer, reviewRequestList } from './lists.js';
 import { readBack } from './read-back.js';
 import { write } from './rest.js';
-import { actorOf, author, AUTHOR, isSameActor } from './values.js';
+import { actorOf, author, AUTHOR, isSameActor, restLogin } from './values.js';
 
 export interface RequestResult {
   took: boolean;
@@ -36,7 +36,7 @@ async function requestReview(ctx: PullContext, reviewer: Actor, again = false): 
     action: 'request a review',
     route: 'POST /repos/{owner}/{repo}/pulls/{pull_number}/requested_reviewers',
     params: { pull_number: ctx.ref.number },
-    body: { reviewers: [reviewer.isBot ? `${reviewer.login}[bot]` : reviewer.login] },
+    body: { reviewers: [restLogin(reviewer)] },
   };
   const outcome = await orRefusal(write(ctx, call, z.unknown()));
   if (outcome instanceof Refusal) return { took: false, reason: outcome.reason };

@@ -5,42 +5,6 @@ import type { RepoContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import { list } from './rest.js';
 
-const SHARED_PROTECTION = `requiredStatusCheckContexts requiredApprovingReviewCount requiresCodeOwnerReviews
-  requiresConversationResolution requiresLinearHistory`;
-
-/** Fields of a ref. Anyone may read the first; only admins the second, which says more. */
-export const PROTECTION = `
-  refUpdateRule { ${SHARED_PROTECTION} requiresSignatures }
-  branchProtectionRule {
-    ${SHARED_PROTECTION} requiresSignatures: requiresCommitSignatures
-    requiresStatusChecks requiresStrictStatusChecks requireLastPushApproval
-  }`;
-
-export const protection = z
-  .object({
-    requiredStatusCheckContexts: z.array(z.string()).nullable(),
-    requiredApprovingReviewCount: z.number().nullable(),
-    requiresCodeOwnerReviews: z.boolean(),
-    requiresConversationResolution: z.boolean(),
-    requiresLinearHistory: z.boolean(),
-    requiresSignatures: z.boolean(),
-    requiresStatusChecks: z.boolean().default(false),
-    requiresStrictStatusChecks: z.boolean().default(false),
-    requireLastPushApproval: z.boolean().default(false),
-  })
-  .transform((rule): Partial<Rules> => ({
-    requiredChecks: rule.requiredStatusCheckContexts ?? [],
-    mustBeUpToDate: rule.requiresStatusChecks && rule.requiresStrictStatusChecks,
-    approvals: rule.requiredApprovingReviewCount ?? 0,
-    codeOwnerReview: rule.requiresCodeOwnerReviews,
-    lastPushApproval: rule.requireLastPushApproval,
-    resolvedThreads: rule.requiresConversationResolution,
-    signatures: rule.requiresSignatures,
-    linearHistory: rule.requiresLinearHistory,
-  }))
-  .nullable()
-  .transform((rules) => rules ?? {});
-
 const flag = z.boolean().default(false);
 
 const rulesetRule = z.object({
@@ -111,6 +75,9 @@ export async function readRulesets(ctx: RepoContext, branch: string): Promise<Pa
 }
 
 export const MERGE_METHODS = ['merge', 'squash', 'rebase'] as const;
+
+/** The merge states in which GitHub sees no unmet rule. */
+export const MERGEABLE_STATES = ['clean', 'has_hooks', 'unstable'];
 
 /** Every rule applies, so the strictest demand of each kind wins. */
 export function uniteRules(parts: Partial<Rules>[]): Rules {

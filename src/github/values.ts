@@ -18,6 +18,18 @@ export const optionalSha = z
   .nullable()
   .transform((commit) => commit?.oid ?? null);
 
+export const pullState = z
+  .string()
+  .toLowerCase()
+  .pipe(z.enum(['open', 'closed', 'merged']));
+
+/** GitHub allows no more labels than this on one pull request. */
+export const LABELS = 'labels(first: 100) { nodes { name } }';
+
+export const labelNames = z
+  .object({ nodes: z.array(z.object({ name: z.string() })) })
+  .transform(({ nodes }) => nodes.map(({ name }) => name));
+
 /** Reads `target { oid }` of a ref that may be gone. */
 export const refTip = z
   .object({ target: optionalSha })
@@ -32,6 +44,10 @@ export function actorOf(login: string, type?: string): Actor {
   return { login: withoutBotSuffix(login), isBot: type === 'Bot' || login.endsWith('[bot]') };
 }
 
+export function restLogin({ login, isBot }: Actor): string {
+  return isBot ? `${login}[bot]` : login;
+}
+
 export function isSameActor(one: Actor, other: Actor): boolean {
   return one.isBot === other.isBot && one.login.toLowerCase() === other.login.toLowerCase();
 }
@@ -42,5 +58,10 @@ export const author = z
   .object({ __typename: z.string(), login: z.string() })
   .nullable()
   .transform((account) => actorOf(account?.login ?? 'ghost', account?.__typename));
+
+export const restUser = z
+  .object({ login: z.string() })
+  .nullable()
+  .transform((account) => actorOf(account?.login ?? 'ghost'));
 
 export const viewer = z.object({ login: z.string() }).transform(({ login }) => actorOf(login));

@@ -1,11 +1,24 @@
+import { z } from 'zod';
 import type { Actor } from '../core/facts.js';
 import type { RepoContext } from './client.js';
+import { orRefusal, Refusal } from './failures.js';
+import { get } from './rest.js';
 import { isSameActor } from './values.js';
-import { askWriteAccess } from './writers.js';
 
-/** False also when the token may not ask. */
-export async function hasWriteAccess(ctx: RepoContext, username: string): Promise<boolean> {
-  return (await askWriteAccess(ctx, username)) ?? false;
+export function allowsWriting(permission: string): boolean {
+  return ['admin', 'maintain', 'write'].includes(permission.toLowerCase());
+}
+
+/** @param ifRefused the answer when the token may not ask */
+export async function hasWriteAccess(
+  ctx: RepoContext,
+  username: string,
+  ifRefused = false,
+): Promise<boolean> {
+  const route = 'GET /repos/{owner}/{repo}/collaborators/{username}/permission';
+  const call = { action: 'read who has write access', route, params: { username } };
+  const answer = await orRefusal(get(ctx, call, z.object({ permission: z.string() })), 403, 404);
+  return answer instanceof Refusal ? ifRefused : allowsWriting(answer.permission);
 }
 
 /** An installed App, the token's own account, or a person with write access. */

@@ -1,17 +1,11 @@
-import { z } from 'zod';
 import type { RepoContext } from './client.js';
-import { orRefusal, Refusal } from './failures.js';
 import { inBatches } from './in-batches.js';
 import type { PostNode } from './lists.js';
 import type { Overview } from './overview.js';
-import { get } from './rest.js';
 import { isSameActor } from './values.js';
+import { allowsWriting, hasWriteAccess } from './write-access.js';
 
 const PERMISSION_LIFE_MS = 5 * 60_000;
-
-export function allowsWriting(permission: string): boolean {
-  return ['admin', 'maintain', 'write'].includes(permission.toLowerCase());
-}
 
 /** The logins, among the people who wrote these posts, that have write access. */
 export async function readWriters(
@@ -40,15 +34,7 @@ async function canWrite(ctx: RepoContext, username: string, ifRefused: boolean):
   const known = permissions.get(key);
   if (known && Date.now() - known.readAt < PERMISSION_LIFE_MS) return known.canWrite;
 
-  const verdict = (await askWriteAccess(ctx, username)) ?? ifRefused;
+  const verdict = await hasWriteAccess(ctx, username, ifRefused);
   permissions.set(key, { canWrite: verdict, readAt: Date.now() });
   return verdict;
-}
-
-/** Null when the token may not ask. */
-export async function askWriteAccess(ctx: RepoContext, username: string): Promise<boolean | null> {
-  const route = 'GET /repos/{owner}/{repo}/collaborators/{username}/permission';
-  const call = { action: 'read who has write access', route, params: { username } };
-  const answer = await orRefusal(get(ctx, call, z.object({ permission: z.string() })), 403, 404);
-  return answer instanceof Refusal ? null : allowsWriting(answer.permission);
 }

@@ -1,6 +1,6 @@
 import { issuesClosedBy } from '../core/publish/proposal.js';
 import type { RepoContext } from '../github/client.js';
-import { readIssue } from '../github/gate-review.js';
+import { readIssue } from '../github/issues.js';
 import { hasWriteAccess } from '../github/write-access.js';
 
 const MOST_ISSUES = 3;

@@ -2,7 +2,8 @@ import { workflowApplies } from '../core/ci/workflow-filters.js';
 import type { CiReading } from '../core/snapshot.js';
 import { ciChecks, type Reading } from '../core/take-snapshot.js';
 import type { PullContext } from '../github/client.js';
-import { readChangedFiles, readChecks, readWorkflowFiles } from '../github/repository.js';
+import { readChecks } from '../github/checks.js';
+import { readChangedFiles, readWorkflowFiles } from '../github/files.js';
 
 /** Looks for signs of the CI that is to come, for a head on which nothing has reported. */
 export async function readOutlook(pull: PullContext, reading: Reading): Promise<CiReading['outlook']> {

@@ -1,7 +1,7 @@
 import { readOperatorConfig, REPOSITORY_CONFIG_PATHS, resolveSettings } from '../config/settings.js';
 import type { Settings } from '../core/settings.js';
 import type { RepoContext } from '../github/client.js';
-import { readDefaultBranchFile } from '../github/repository.js';
+import { readDefaultBranchFile } from '../github/files.js';
 import type { Access } from './access.js';
 
 /** The repository's file comes from its default branch, so a pull request cannot change its own rules. */

@@ -2,7 +2,8 @@ import { describe, expect, jest, test } from '@jest/globals';
 import { PassingError, TogreenError } from '../../src/core/errors.js';
 import { BoundedCache } from '../../src/github/bounded-cache.js';
 import { GitHub } from '../../src/github/client.js';
-import { readDefaultBranchFile, readRepository } from '../../src/github/repository.js';
+import { readDefaultBranchFile } from '../../src/github/files.js';
+import { readRepository } from '../../src/github/repository.js';
 import { json, TOKEN, useScriptedHosts } from './scripted-host.js';
 
 const host = useScriptedHosts();
@@ -44,6 +45,7 @@ describe('rate limits', () => {
       90,
     ],
     ['403 with no header', viaRest, json(403, { message: secondary }), 60],
+    ['422', viaRest, json(422, { errors: [{ message: 'was submitted too quickly' }] }), 60],
     ['429 with retry-after', viaRest, json(429, {}, { 'retry-after': '5' }), 5],
     ['GraphQL 403', viaGraphql, json(403, { message: secondary }, { 'retry-after': '30' }), 30],
     ['GraphQL 200', viaGraphql, json(200, { errors: [{ message: secondary }] }), 60],
@@ -68,6 +70,13 @@ describe('failures', () => {
     ['a dropped connection', viaRest, (response) => response.destroy()],
     ['half an answer', viaRest, cutShort],
     ['a GraphQL time-out', viaGraphql, json(200, { errors: [{ message: 'Something went wrong.' }] })],
+    [
+      'a query that is too heavy',
+      viaGraphql,
+      json(200, {
+        errors: [{ type: 'RESOURCE_LIMITS_EXCEEDED', message: 'Resource limits for this query exceeded.' }],
+      }),
+    ],
     ['partial data', viaGraphql, partial({ message: 'Storage error', path: ['repository', 'file0'] })],
   ])('%s is passing', async (_, read, handler) => {
     const error = await failureOf(read, handler);
@@ -86,6 +95,25 @@ describe('failures', () => {
     ['no access', viaRest, json(404, { message: 'Not Found' }), /seedbank#7 does not exist.*no access/],
     ['a missing permission', viaRest, json(403, { message: 'No' }), /may not read the repository/],
     ['a refused field', viaGraphql, partial({ type: 'FORBIDDEN', message: TOKEN }), /may not read files/],
+    [
+      'a refused path',
+      viaGraphql,
+      partial({ type: 'FORBIDDEN', message: 'No', path: ['repository', 'file0'] }),
+      /No \(repository.file0\)/,
+    ],
+    [
+      'a named permission',
+      viaRest,
+      json(403, { message: 'Resource not accessible' }, { 'x-accepted-github-permissions': 'metadata=read' }),
+      /it needs metadata=read/,
+    ],
+    ['a check named like a limit', viaRest, json(405, { message: '"Rate limit" is expected' }), /refused to/],
+    [
+      'the same in GraphQL',
+      viaGraphql,
+      partial({ type: 'UNPROCESSABLE', message: '"Rate limit" is expected' }),
+      /refused to/,
+    ],
     ['an unknown field', viaGraphql, json(200, { errors: [{ message: 'No such field' }] }), /No such field/],
     ['an answer of another shape', viaRest, json(200, { archived: 1 }), /clone_url.*GITHUB_API_URL/],
     ['no data', viaGraphql, json(200, {}), /GITHUB_API_URL/],

@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { PassingError } from '../../src/core/errors.js';
 import { readConversation } from '../../src/github/conversation.js';
 import { readFacts } from '../../src/github/facts.js';
+import { pullsWithLabel } from '../../src/github/members.js';
 import { readOverview } from '../../src/github/overview.js';
 import { json, useScriptedHosts } from './scripted-host.js';
 import { COPILOT, useStandIn } from './stand-in.js';
@@ -99,6 +100,28 @@ describe('long lists', () => {
     pull.review({ login: COPILOT, comments: notes(1) });
     pull.status({ context: 'one more', state: 'success' });
     expect((await read(ctx)).truncated).toEqual(['threads', 'statuses']);
+  });
+
+  test('are named where GitHub ends them without a word', async () => {
+    const { ctx, repo, pull } = standIn.open();
+    const commit = repo.git.commit(pull.head);
+    let tip = pull.head;
+    const addCommit = () => (tip = repo.git.commitTree({ ...commit, parents: [tip] }));
+    for (let count = 1; count < 250; count++) addCommit();
+    repo.setBranch(pull.branch, tip);
+    expect((await read(ctx)).truncated).toEqual([]);
+    repo.setBranch(pull.branch, addCommit());
+    for (let i = 0; i < 901; i++) pull.workflowRun({ conclusion: 'success' });
+    expect((await read(ctx)).truncated).toEqual(['commits', 'workflowRuns']);
+  });
+
+  test('are read in small pages where GitHub gives up on large ones', async () => {
+    const { ctx, pull } = standIn.open();
+    pull.review({ login: COPILOT, comments: notes(70) });
+    const isLarge = ({ body }) => body?.query?.includes('reviewThreads(first: 100') ?? false;
+    const withdraw = standIn.server.fail(isLarge, { status: 504, times: Infinity });
+    const { threads, truncated } = await read(ctx).finally(withdraw);
+    expect([threads.length, truncated, standIn.server.requestsTo(isLarge).length]).toEqual([70, [], 2]);
   });
 });
 
@@ -225,6 +248,18 @@ test('an App reads as a bot', async () => {
   expect((await read(as('togreen[bot]'))).viewer).toEqual({ login: 'togreen', isBot: true });
 });
 
+test('an App reads past a private fork and a merge queue that it may not see', async () => {
+  const { as, repo, pull } = standIn.open({ collaborators: { 'togreen[bot]': 'write' } });
+  const ctx = as('togreen[bot]', ['merge_queues:read']);
+  pull.queueEntry = { state: 'AWAITING_CHECKS' };
+  expect((await read(ctx)).pull.queueState).toBe('QUEUED');
+
+  const { number } = repo.openPull({ fork: true, author: 'imre', labels: ['ready'] });
+  const fork = { isFork: true, branchTip: null };
+  expect((await read({ ...ctx, ref: { ...ctx.ref, number } })).pull).toMatchObject(fork);
+  expect(await pullsWithLabel(ctx, 'ready')).toMatchObject([fork]);
+});
+
 describe('writers', () => {
   function discussed() {
     const opened = standIn.open({ isPrivate: false, collaborators: { imre: 'maintain', rita: 'read' } });
@@ -278,6 +313,12 @@ describe('rules', () => {
     expect((await read(as('fernworks'))).rules.mustBeUpToDate).toBe(true);
     repo.push({ files: { 'c.txt': 'c' } });
     expect((await read(ctx)).rules.mustBeUpToDate).toBe(true);
+  });
+
+  test('name the required checks to an admin who may bypass them and whose token cannot read them', async () => {
+    const { as, repo } = standIn.open();
+    repo.protect({ via: 'classic', requiredChecks: ['test'], adminsBypass: true });
+    expect((await read(as('fernworks', ['administration:read']))).rules.requiredChecks).toEqual(['test']);
   });
 
   test('are none on the free plan', async () => {

@@ -1,7 +1,8 @@
 import { afterEach, expect, jest, test } from '@jest/globals';
 import { PassingError } from '../../src/core/errors.js';
 import { Pace } from '../../src/github/pace.js';
-import { readDefaultBranchFile, readRepository } from '../../src/github/repository.js';
+import { readDefaultBranchFile } from '../../src/github/files.js';
+import { readRepository } from '../../src/github/repository.js';
 import { json, useScriptedHosts } from './scripted-host.js';
 
 const host = useScriptedHosts();

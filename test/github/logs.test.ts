@@ -46,6 +46,16 @@ test("streams a log that has not ended, and sends the log's host no token", asyn
   expect(storage.requests[0].headers.authorization).toBeUndefined();
 });
 
+test('follows a renamed repository with the token', async () => {
+  const storage = await host((response) => response.end('the log'));
+  const moved = '/repositories/5/actions/jobs/1/logs';
+  const { ctx, requests } = await host((response, { url }) =>
+    response.writeHead(url === moved ? 302 : 301, { location: url === moved ? storage.url : moved }).end(),
+  );
+  expect(await readJobLog(ctx, 1, text)).toBe('the log');
+  expect(requests[1].headers.authorization).toBeDefined();
+});
+
 test.each([
   ['breaks off', (response) => response.write('first', () => response.destroy()), undefined],
   ['stalls', (response) => response.write('first'), 200],

@@ -1,14 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { PassingError } from '../../src/core/errors.js';
-import {
-  findPullOfBranch,
-  readChangedFiles,
-  readChecks,
-  readDefaultBranchFile,
-  readRepository,
-  readWorkflowFiles,
-  recentBotActors,
-} from '../../src/github/repository.js';
+import { readChecks } from '../../src/github/checks.js';
+import { readChangedFiles, readDefaultBranchFile, readWorkflowFiles } from '../../src/github/files.js';
+import { findPullOfBranch, readRepository, recentBotActors } from '../../src/github/repository.js';
 import { COPILOT, useStandIn } from './stand-in.js';
 
 const standIn = useStandIn();

@@ -100,6 +100,15 @@ describe('an issue', () => {
     expect(await fileIssue(ctx, wanted, isSame, 0)).toEqual(filed);
   });
 
+  test('is found again by an App, without a filter on its creator', async () => {
+    const { as, repo } = standIn.open({ collaborators: { 'togreen[bot]': 'write' } });
+    repo.openIssue({ author: 'togreen', body: BODY });
+    const ctx = as('togreen[bot]');
+    const filed = await standIn.afterLostAnswer(() => fileIssue(ctx, wanted, isSame, 0));
+    expect(repo.issues.slice(1)).toMatchObject([filed]);
+    expect(standIn.server.requestsTo('creator=')).toEqual([]);
+  });
+
   test('is refused where issues are switched off', async () => {
     const { ctx, repo } = standIn.open();
     repo.hasIssues = false;

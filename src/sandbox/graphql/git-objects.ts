@@ -54,9 +54,10 @@ export function refNode(repo: Repo, branch: string, token: Token): Node | null {
     name: branch,
     prefix: 'refs/heads/',
     target: commitNode(repo, sha, token),
-    refUpdateRule: classic
-      ? { ...protectionFields(classic), requiresSignatures: classic.signatures ?? false }
-      : null,
+    refUpdateRule:
+      classic && repo.rulesBinding(token.account, branch).includes(classic)
+        ? { ...protectionFields(classic), requiresSignatures: classic.signatures ?? false }
+        : null,
     branchProtectionRule: () => {
       if (!classic || !reaches(repo.roleOf(token.account), 'admin')) return null;
       token.require('administration:read');

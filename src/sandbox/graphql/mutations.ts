@@ -5,7 +5,7 @@ import type { Pull } from '../model/pull.js';
 import type { World } from '../model/world.js';
 import type { Node } from './connection.js';
 import { lookUp } from './lookup.js';
-import { pullNode, queueEntryNode } from './pull.js';
+import { pullNode } from './pull.js';
 import { threadNode } from './reviews.js';
 
 interface Arguments {
@@ -37,7 +37,7 @@ export function mutations(world: World, token: Token): Node {
       const pull = lookUp(world, account, 'PR', input.pullRequestId);
       authorize(token, pull.repo, 'contents:write', 'write');
       enqueue(pull, account, input.expectedHeadOid ?? undefined);
-      return { mergeQueueEntry: queueEntryNode(pull) };
+      return { clientMutationId: null };
     },
   };
 }

@@ -33,10 +33,6 @@ export function pullNode(pull: Pull, token: Token): Node {
   };
 }
 
-export function queueEntryNode({ queueEntry }: Pull): Node | null {
-  return queueEntry && { state: queueEntry.state };
-}
-
 function branchFields(pull: Pull, token: Token): Node {
   const { repo, headRepo } = pull;
   const commit = (each: Commit): Node => ({ commit: commitNode(repo, each.sha, token, each) });
@@ -47,7 +43,7 @@ function branchFields(pull: Pull, token: Token): Node {
   return {
     headRefName: pull.branch,
     headRefOid: pull.head,
-    headRef: () => refNode(headRepo, pull.branch, token),
+    headRef: () => (headRepo.roleOf(token.account) ? refNode(headRepo, pull.branch, token) : token.refusal()),
     headRepository: () => repoNode(headRepo, token),
     headRepositoryOwner: ownerNode(headRepo),
     baseRefName: pull.base,
@@ -121,7 +117,10 @@ function mergeFields(pull: Pull, token: Token): Node {
     },
     isMergeQueueEnabled: hasQueue(pull),
     isInMergeQueue: pull.queueEntry !== null,
-    mergeQueueEntry: queueEntryNode(pull),
+    mergeQueueEntry: () => {
+      token.require('merge_queues:read');
+      return pull.queueEntry && { state: pull.queueEntry.state };
+    },
   };
 }
 

@@ -34,6 +34,7 @@ type Area =
   | 'checks'
   | 'contents'
   | 'issues'
+  | 'merge_queues'
   | 'metadata'
   | 'pull_requests'
   | 'statuses'

@@ -1,0 +1,19 @@
+import { Overload } from './failures.js';
+import { PAGE_SIZE } from './rest.js';
+
+const SMALL_PAGE = 20;
+
+/** GitHub ends a query after 10 s, and would end it again. So pages shrink for the rest of one read. */
+export class PageSize {
+  current = PAGE_SIZE;
+
+  async read<T>(readPage: (size: number) => Promise<T>): Promise<T> {
+    try {
+      return await readPage(this.current);
+    } catch (error) {
+      if (!(error instanceof Overload) || this.current === SMALL_PAGE) throw error;
+      this.current = SMALL_PAGE;
+      return readPage(this.current);
+    }
+  }
+}
