@@ -1,7 +1,13 @@
 import { type Command, Option } from 'commander';
 import { addRunFlags } from './setting-flags.js';
 
-export type GroupFlags = Record<string, unknown> & { agents?: number; detach?: boolean; cancel?: boolean };
+export type GroupFlags = Record<string, unknown> & {
+  agents?: number;
+  detach?: boolean;
+  cancel?: boolean;
+  /** `drain` only. */
+  watch?: boolean;
+};
 
 /** What `drain` and `stack` share. */
 export function addGroupFlags(command: Command): Command {

@@ -1,8 +1,10 @@
 import logUpdate from 'log-update';
 import type { StartedGroup } from '../client/group.js';
 import type { GroupStatus } from '../core/queues/status.js';
+import type { Togreen } from '../index.js';
+import type { GroupFlags } from './group-flags.js';
 import { EXIT, type ExitCode, type Io } from './io.js';
-import { groupNews, groupView } from './view/group.js';
+import { groupNews, groupView, type Screen } from './view/group.js';
 
 const EXIT_BY_STATE = {
   done: EXIT.done,
@@ -11,14 +13,29 @@ const EXIT_BY_STATE = {
   cancelled: EXIT.needsWork,
 } as const;
 
+interface GroupVerbs {
+  start: (togreen: Togreen) => Promise<StartedGroup>;
+  cancel: (togreen: Togreen) => Promise<GroupStatus>;
+}
+
+/** The body of `drain` and of `stack`. */
+export function runGroup(io: Io, flags: GroupFlags, { start, cancel }: GroupVerbs): Promise<ExitCode> {
+  return io.withClient(async (togreen) => {
+    if (!flags.cancel) return watchGroup(io, await start(togreen), flags);
+    printGroup(io, await cancel(togreen));
+    return EXIT.done;
+  });
+}
+
 /** Follows a queue or a stack until nothing moves any more, or with `watch` until it ends. */
-export async function watchGroup(
+async function watchGroup(
   io: Io,
   { title, joined, uiUrl, follow }: StartedGroup,
-  flags: { detach?: boolean; watch?: boolean },
+  flags: GroupFlags,
 ): Promise<ExitCode> {
-  io.progress(`${joined ? 'Joined' : 'Started'} ${title}.${uiUrl ? ` Temporal UI: ${uiUrl}` : ''}`);
-  const goesOn = 'It goes on in the background. The same command joins it again, and --cancel ends it.';
+  io.progress(`${joined ? 'Joined' : 'Started'} ${title}.`);
+  if (uiUrl) io.progress(`Temporal UI: ${uiUrl}`);
+  const goesOn = 'It goes on in the background. The same command joins it, and --cancel ends it.';
   if (flags.detach) {
     io.result({ joined, uiUrl }, () => goesOn);
     return EXIT.done;
@@ -31,7 +48,7 @@ export async function watchGroup(
   };
   process.once('SIGINT', detach);
   for await (const status of follow()) {
-    if (io.isInteractive) logUpdate(groupView(status, Math.max(5, process.stdout.rows - 12)));
+    if (io.isInteractive) logUpdate(groupView(status, screen()));
     else for (const line of groupNews(status, last)) io.progress(line);
     last = status;
     if (status.state !== 'working' && !flags.watch) break;
@@ -44,6 +61,12 @@ export async function watchGroup(
   return EXIT_BY_STATE[last.state];
 }
 
-export function printGroup(io: Io, status: GroupStatus): void {
-  io.result(status, () => groupView(status));
+function printGroup(io: Io, status: GroupStatus): void {
+  io.result(status, () => groupView(status, { ...screen(), rows: Infinity }));
+}
+
+/** A pipe has no size, and a terminal may say that it has none. */
+function screen(): Screen {
+  const { isTTY, columns, rows } = process.stdout;
+  return isTTY ? { columns: columns || 80, rows: rows || 24 } : { columns: Infinity, rows: Infinity };
 }

@@ -12,9 +12,11 @@ export interface DrainOptions extends GroupOptions {
   watch?: boolean;
 }
 
-export type Draining = StartedGroup;
-
-export async function drain(session: Session, repository: string, options: DrainOptions): Promise<Draining> {
+export async function drain(
+  session: Session,
+  repository: string,
+  options: DrainOptions,
+): Promise<StartedGroup> {
   const repo = resolveRepository(repository, session.surroundings.env);
   const agents = agentsOf(options);
   const { github, settings, defaultBranch } = await readGround(session, repo, {

@@ -24,7 +24,7 @@ export interface GroupOptions extends WithSettings {
 
 /** A queue or a stack that is under way. */
 export interface StartedGroup {
-  /** "the stack #1, #2 of acme/shop" */
+  /** "the stack #1 and #2 of acme/shop" */
   title: string;
   /** It was under way already. */
   joined: boolean;
@@ -34,6 +34,13 @@ export interface StartedGroup {
   follow: () => AsyncGenerator<GroupStatus>;
 }
 
+const STEERING = [
+  'Signals that steer it:',
+  '- `resume`: read GitHub now, and go on after an error',
+  '- `cancel`: end it, and the runs that it started',
+  '',
+  'Each pull request has a run of its own, which takes `pause` and the other signals.',
+].join('\n');
 const PATIENCE_MS = 15_000;
 
 export function agentsOf({ agents = DEFAULT_AGENTS }: GroupOptions): number {
@@ -101,6 +108,7 @@ async function start(client: Client, workflowId: string, charter: Charter): Prom
       taskQueue: taskQueueOf(repo.host),
       args: [charter satisfies messages.GroupInput],
       staticSummary: `${shape.kind === 'queue' ? 'Drain' : 'Land'} ${titleOf(charter)}`,
+      staticDetails: STEERING,
       memo: shape.kind === 'stack' ? { numbers: shape.numbers } : {},
     });
     return true;

@@ -10,10 +10,7 @@ import { readGround } from './ground.js';
 import type { PullName } from './options.js';
 import type { Session } from './session.js';
 
-export type StackOptions = GroupOptions;
-export type Landing = StartedGroup;
-
-export async function stack(session: Session, pull: PullName, options: StackOptions): Promise<Landing> {
+export async function stack(session: Session, pull: PullName, options: GroupOptions): Promise<StartedGroup> {
   const agents = agentsOf(options);
   const ref = await session.resolve(pull);
   const repo = { host: ref.host, owner: ref.owner, repo: ref.repo };

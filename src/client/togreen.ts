@@ -9,7 +9,8 @@ import type { TriageResult } from '../inspect/triage.js';
 import type { WhyResult } from '../inspect/why.js';
 import * as messages from '../workflows/messages.js';
 import { unpackPatch } from '../workspace/packed-patch.js';
-import type { DrainOptions, Draining } from './drain.js';
+import type { DrainOptions } from './drain.js';
+import type { GroupOptions, StartedGroup } from './group.js';
 import type { Started } from './drive.js';
 import { follow, FOLLOW_PATIENCE_MS } from './follow.js';
 import type { PullName, Surroundings, WithSettings } from './options.js';
@@ -17,7 +18,6 @@ import type { Published, PublishOptions } from './publish.js';
 import type { Reviewed, ReviewOptions } from './review.js';
 import type { ListedRun } from './runs.js';
 import { Session } from './session.js';
-import type { Landing, StackOptions } from './stack.js';
 
 /** Everything that togreen can be asked. */
 export class Togreen {
@@ -72,12 +72,12 @@ export class Togreen {
   }
 
   /** Starts or joins the queue of a repository's labelled pull requests. */
-  async drain(repository: string, options: DrainOptions = {}): Promise<Draining> {
+  async drain(repository: string, options: DrainOptions = {}): Promise<StartedGroup> {
     return (await import('./drain.js')).drain(this.#session, repository, options);
   }
 
   /** Starts or joins the work on the stack that a pull request is in. */
-  async stack(pull?: PullName, options: StackOptions = {}): Promise<Landing> {
+  async stack(pull?: PullName, options: GroupOptions = {}): Promise<StartedGroup> {
     return (await import('./stack.js')).stack(this.#session, pull, options);
   }
 

@@ -29,7 +29,7 @@ export class LiveRuns {
   nudge(ref: PullRef): Promise<boolean> {
     return this.#ask(async (client) => {
       try {
-        await client.workflow.getHandle(workflowIdOf(ref)).signal(messages.nudge);
+        await client.workflow.getHandle(workflowIdOf(ref)).signal(messages.nudge, { quiet: true });
         return true;
       } catch (error) {
         if (error instanceof WorkflowNotFoundError) return false;

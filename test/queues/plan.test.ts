@@ -1,76 +1,19 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { workflowIdOf } from '../../src/core/pull-ref.js';
 import {
   absorbBriefing,
+  absorbFoundRuns,
   absorbHandOver,
-  absorbReport,
   absorbResume,
-  absorbSightings,
-  absorbSurvey,
-  absorbUptake,
+  isReport,
 } from '../../src/core/queues/absorb.js';
-import { emptyRoster, queueIdOf, stackIdOf } from '../../src/core/queues/group.js';
-import { isOver, nextGrants, nextMoves } from '../../src/core/queues/plan.js';
-import { groupStatusOf, isResting } from '../../src/core/queues/status.js';
+import { queueIdOf, stackIdOf } from '../../src/core/queues/group.js';
+import { isOver } from '../../src/core/queues/plan.js';
+import { absorbGlance, isReadDue } from '../../src/core/queues/polling.js';
 import { holds, keepsMergeTurn, turnsFor } from '../../src/core/queues/turns.js';
-import { workflowIdOf } from '../../src/core/pull-ref.js';
 import { handOver, wait } from '../../src/core/run/step.js';
-import { DEFAULT_SETTINGS } from '../../src/core/settings.js';
-
-const repo = { host: 'github.com', owner: 'acme', repo: 'shop' };
-const settings = { ...DEFAULT_SETTINGS, merge: 'squash' };
-
-function listed(number, changes = {}) {
-  return {
-    ...{
-      number,
-      title: 'Change',
-      url: '',
-      state: 'open',
-      head: `h${number}`,
-      branch: `b${number}`,
-      base: 'main',
-    },
-    ...{ endedParent: null, mergeCommit: null, isFork: false, isConflicting: false, refusal: null },
-    ...{ hasQueueLabel: true, hasHumanLabel: false, ...changes },
-  };
-}
-
-function groupOf(shape, pulls) {
-  const charter = { repo, settings, agents: 2, shape };
-  const roster = emptyRoster();
-  const survey = (changes = {}) => {
-    pulls = pulls.map((pull) => ({ ...pull, ...changes[pull.number] }));
-    absorbSurvey(charter, roster, pulls, roster.clock);
-  };
-  survey();
-  return {
-    ...{ charter, roster, survey },
-    report(number, changes = {}) {
-      const usual = { tie: 'started', state: 'waiting', summary: '', needs: [], round: 0, asked: {} };
-      absorbReport(roster, { ...usual, number, head: `h${number}`, ...changes });
-    },
-    grant: () =>
-      nextGrants(charter, roster).map(({ member, turn, ticket }) => {
-        member.granted[turn] = ticket;
-        return `${turn} ${member.pull.number}`;
-      }),
-    moves: () => nextMoves(charter, roster).map(({ kind, member }) => `${kind} ${member.pull.number}`),
-    takeUp(result) {
-      const [{ member, uptake }] = nextMoves(charter, roster);
-      absorbUptake(roster, member, uptake, result);
-      return uptake;
-    },
-    status: () => groupStatusOf(charter, roster),
-  };
-}
-
-const queueOf = (...pulls) => groupOf({ kind: 'queue', watch: false }, pulls);
-const stackOf = (isNative = false) =>
-  groupOf({ kind: 'stack', numbers: [1, 2], trunk: 'main', isNative }, [
-    listed(1),
-    listed(2, { base: 'b1' }),
-  ]);
+import { listed, queueOf, repo, settings, stackOf } from './groups.js';
 
 describe('a queue', () => {
   test('deals turns oldest first, whoever asked first', () => {
@@ -176,18 +119,29 @@ describe('a queue', () => {
     expect([queue.moves(), queue.status().state]).toEqual([[], 'needs_human']);
   });
 
-  test('rests only while all waits for a person, and never when it watches', () => {
+  test('reads after a change, while a push is unread, and otherwise at every 30th poll', () => {
     const queue = queueOf(listed(1));
-    const rests = (changes) => {
-      queue.report(1, changes);
-      queue.survey();
-      return isResting(queue.charter, queue.roster);
-    };
-    expect(rests({ state: 'needs_human' })).toBe(true);
-    expect(rests({ state: 'needs_human', head: 'newer' })).toBe(false);
-    expect(rests({ state: 'waiting' })).toBe(false);
-    queue.charter.shape.watch = true;
-    expect(rests({ state: 'needs_human' })).toBe(false);
+    const readsIn = (polls, digest) =>
+      [...Array(polls).keys()].filter(() => {
+        absorbGlance(queue.charter, queue.roster, digest);
+        expect(queue.status().state).toBe('needs_human');
+        const isDue = isReadDue(queue.roster);
+        if (isDue) queue.survey();
+        return isDue;
+      });
+    queue.report(1, { state: 'needs_human' });
+    queue.survey();
+    expect(readsIn(70, 'one')).toEqual([0, 1, 30, 60]);
+    expect(readsIn(5, 'other')).toEqual([0, 1]);
+    queue.report(1, { state: 'needs_human', head: 'newer' });
+    expect(readsIn(3, 'other')).toEqual([0, 1, 2]);
+  });
+
+  test('takes no malformed signal for a report', () => {
+    const report = { number: 1, state: 'waiting', summary: '', needs: [], asked: {} };
+    const faults = [{ state: 'odd' }, { summary: 1 }, { needs: [null] }, { asked: null }];
+    const payloads = [report, undefined, 'junk', ...faults.map((fault) => ({ ...report, ...fault }))];
+    expect(payloads.filter(isReport)).toEqual([report]);
   });
 
   test("believes a run over an older look at Temporal, and knows a stranger's run in place of its own", () => {
@@ -196,8 +150,8 @@ describe('a queue', () => {
     const askedAt = queue.roster.clock;
     queue.report(1, { state: 'green' });
     const shown = { state: 'working', summary: 'fixing', head: null, round: 0 };
-    const sightings = [1, 2].map((number) => ({ number, isRunning: true, coordinator: null, shown }));
-    absorbSightings(queue.roster, sightings, queueIdOf(repo), askedAt);
+    const found = [1, 2].map((number) => ({ number, isRunning: true, coordinator: null, shown }));
+    absorbFoundRuns(queue.roster, found, queueIdOf(repo), askedAt);
     expect(queue.roster.members.map(({ run }) => `${run.state} ${run.tie}`)).toEqual([
       'green started',
       'working other',
@@ -252,6 +206,19 @@ describe('a stack', () => {
     stack.report(2);
     expect(stack.moves()).toEqual(['takeUp 2']);
   });
+
+  test.each([null, queueIdOf(repo)])(
+    'pushes nothing to a run that was paused before, in the group %s',
+    (coordinator) => {
+      const stack = stackOf();
+      const shown = { state: 'paused', summary: 'paused', head: 'h2', round: 0 };
+      const found = [{ number: 2, isRunning: true, coordinator, shown }];
+      absorbFoundRuns(stack.roster, found, stackIdOf(repo, 1), stack.roster.clock);
+      stack.survey();
+      expect(stack.moves()).toEqual(['start 1', 'brief 2']);
+      expect(stack.status().pulls[1].needs).toEqual([expect.stringContaining('Its run is paused')]);
+    },
+  );
 
   test('asks a person when GitHub does not rebase a native one, and goes on once it is rebased', () => {
     const stack = stackOf(true);

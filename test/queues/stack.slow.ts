@@ -100,6 +100,27 @@ test('with merging off, a push to the bottom reaches the top and both are green'
   expect(bottom.read('level.txt')).toBe('1\n');
 });
 
+test('a run that was paused before the stack started gets no merge until it is resumed', async () => {
+  const repo = world.createRepo();
+  const ci = barrier();
+  scriptCi(repo, { run: ({ pull }) => pull.number === 1 || ci.passed.then(() => true) });
+  const [bottom, top] = openStack(repo, 2);
+  bottom.push({ files: { 'late.txt': 'late\n' } });
+  const { head } = top;
+  await world.togreen.drive(top.url);
+  await world.togreen.pause(top.url);
+  await world.statusWhen(top, 'paused');
+
+  const stack = await world.togreen.stack(bottom.url);
+
+  expect((await statusWhen(stack)).pulls[1].needs).toEqual([expect.stringContaining('Its run is paused')]);
+  expect(top.head).toBe(head);
+  await world.togreen.resume(top.url);
+  await eventually(() => top.read('late.txt'));
+  ci.open();
+  expect(statesOf(await statusWhen(stack, ({ hasEnded }) => hasEnded))).toEqual(['green', 'green']);
+});
+
 test('a closed middle is refused from either end', async () => {
   const [bottom, middle, top] = openStack(world.createRepo(), 3);
   middle.close();

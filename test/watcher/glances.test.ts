@@ -4,6 +4,7 @@ import { differs } from '../../src/core/watcher/sign.js';
 import { readFacts } from '../../src/github/facts.js';
 import { glanceClosely } from '../../src/github/watch/close.js';
 import { glanceFromAfar } from '../../src/github/watch/far.js';
+import { glanceAtMembers } from '../../src/github/watch/members.js';
 import { expectedSweep, sweepPulls } from '../../src/github/watch/sweep.js';
 import { useStandIn } from '../github/stand-in.js';
 
@@ -70,6 +71,40 @@ test('a close glance at an unchanged pull request is free, even if the token may
   const first = await LOOKS.closely(ctx, [pull], ['checkRuns']);
   github.server.clearRequests();
   expect(await LOOKS.closely(ctx, [pull], ['checkRuns'])).toEqual(first);
+  expect(charged()).toBe(0);
+});
+
+test('a close glance takes a deleted base for a change, and not for a failure', async () => {
+  const { pull, ctx } = github.open();
+  const [[, before]] = await LOOKS.closely(ctx, [pull]);
+  const [[, after]] = await LOOKS.closely(ctx, [{ number: pull.number, head: pull.head, base: 'deleted' }]);
+  expect(differs(before, after)).toBe(true);
+});
+
+test("a queue's glance notices what it acts on and nothing else, and is free while nothing changes", async () => {
+  const { repo, pull, ctx } = github.open();
+  const other = repo.openPull();
+  const look = () => glanceAtMembers(ctx, [pull.number], 'Queue');
+  const changes = {
+    comment: () => pull.comment({ body: 'Hello' }),
+    "a stranger's push": () => other.push({ files: { 'b.txt': 'b\n' } }),
+    'new member': () => other.addLabels('queue'),
+    push: () => pull.push({ files: { 'a.txt': 'two\n' } }),
+    label: () => pull.addLabels('needs-human'),
+    'new base': () => pull.retarget(other.branch),
+    close: () => pull.close(),
+    'lost member': () => other.removeLabel('queue'),
+  };
+  const unnoticed = [];
+  for (const [name, change] of Object.entries(changes)) {
+    const before = await look();
+    change();
+    if ((await look()) === before) unnoticed.push(name);
+  }
+  expect(unnoticed).toEqual(['comment', "a stranger's push"]);
+
+  github.server.clearRequests();
+  await look();
   expect(charged()).toBe(0);
 });
 

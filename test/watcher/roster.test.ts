@@ -90,8 +90,9 @@ test('failures hand the reading back to the runs, and a rate limit is sat out', 
 });
 
 test('the Temporal UI is told what is watched, and what is in the way', () => {
-  expect(detailsOf(rosterOf(2), null)).toContain('**Watching 2 pull requests:** #1 and #2');
-  expect(detailsOf(rosterOf(1), { rounds: 1, retryAt: 0, message: 'The limit is reached.' })).toContain(
-    '**Cannot watch 1 pull request until 1970-01-01 00:00 UTC:** #1\n\nThe limit is reached.',
+  const repo = { host: 'github.com', owner: 'acme', repo: 'shop' };
+  expect(detailsOf(repo, rosterOf(2), null)).toContain('Watching 2 pull requests\n\nacme/shop: #1 and #2');
+  expect(detailsOf(repo, rosterOf(1), { rounds: 1, retryAt: 0, message: 'The limit is reached.' })).toContain(
+    'Cannot watch 1 pull request until 1970-01-01 00:00 UTC\n\nacme/shop: #1\n\nThe limit is reached.',
   );
 });

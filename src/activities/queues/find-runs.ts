@@ -2,12 +2,12 @@ import { Context } from '@temporalio/activity';
 import { WorkflowNotFoundError } from '@temporalio/common';
 import { messageOf, PassingError } from '../../core/errors.js';
 import { type RepoRef, workflowIdOf } from '../../core/pull-ref.js';
-import type { Sighting } from '../../core/queues/absorb.js';
+import type { FoundRun } from '../../core/queues/group.js';
 import { inBatches } from '../../github/in-batches.js';
 import type { RunMemo } from '../../workflows/messages.js';
 
 /** A workflow hears of a child's end only until it continues as new, and of another's run never. So it asks. */
-export async function findRuns(repo: RepoRef, numbers: number[]): Promise<Sighting[]> {
+export async function findRuns(repo: RepoRef, numbers: number[]): Promise<FoundRun[]> {
   const { client } = Context.current();
   return inBatches(numbers, async (number) => {
     try {

@@ -1,24 +1,22 @@
 import type { Actor } from '../../core/facts.js';
-import type { Sighting } from '../../core/queues/absorb.js';
-import type { Charter, Listed, TakenUp, Uptake } from '../../core/queues/group.js';
 import type { GitHub } from '../../github/client.js';
 import { readViewer } from '../../github/viewer.js';
+import { glanceAtMembers } from '../../github/watch/members.js';
+import type { QueueActivities } from '../../workflows/queues/messages.js';
 import type { Harness } from '../harness.js';
 import { findRuns } from './find-runs.js';
 import { handOverFork } from './hand-over-fork.js';
 import { listMembers } from './list-members.js';
 import { takeUp } from './take-up.js';
 
-export interface QueueActivities {
-  listMembers: (charter: Charter, numbers: number[]) => Promise<Listed[]>;
-  findRuns: (charter: Charter, numbers: number[]) => Promise<Sighting[]>;
-  takeUp: (charter: Charter, uptake: Uptake) => Promise<TakenUp>;
-  handOverFork: (charter: Charter, fork: Pick<Listed, 'number' | 'head'>) => Promise<null>;
-}
-
 export function queueActivities(harness: Harness): QueueActivities {
   const viewers = new WeakMap<GitHub, Actor>();
   return {
+    glanceAtMembers: ({ repo, settings, shape }, numbers) =>
+      harness.run(repo, ({ github }, signal) => {
+        const ctx = { github, ref: repo, signal, keepsReserve: true, writeGapMs: settings.wait.write };
+        return glanceAtMembers(ctx, numbers, shape.kind === 'queue' ? settings.labels.queue : null);
+      }),
     listMembers: (charter, numbers) =>
       harness.run(charter.repo, async ({ github }, signal) => {
         const ctx = { github, ref: charter.repo, signal, keepsReserve: true };

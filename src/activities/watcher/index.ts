@@ -1,14 +1,11 @@
-import { Context as Activity } from '@temporalio/activity';
-import { WorkflowNotFoundError } from '@temporalio/client';
-import { workflowIdOf } from '../../core/pull-ref.js';
 import type { Sightings, Sign } from '../../core/watcher/sign.js';
 import type { RepoContext } from '../../github/client.js';
-import { inBatches } from '../../github/in-batches.js';
 import { glanceClosely } from '../../github/watch/close.js';
 import { glanceFromAfar } from '../../github/watch/far.js';
 import { sweepPulls } from '../../github/watch/sweep.js';
 import type { Lookout, WatcherActivities } from '../../workflows/watcher/messages.js';
 import type { Harness } from '../harness.js';
+import { findRuns } from '../queues/find-runs.js';
 
 export { enlist } from './enlist.js';
 
@@ -34,21 +31,9 @@ export function watcherActivities(harness: Harness): WatcherActivities {
 /** Temporal is asked which runs have ended, since one that was terminated cannot say so. */
 function amongLive<Item>(look: (ctx: RepoContext, items: Item[]) => Found, numberOf: (item: Item) => number) {
   return async (ctx: RepoContext, items: Item[]): Found => {
-    const verdicts = await inBatches(items, (item) =>
-      isLive(workflowIdOf({ ...ctx.ref, number: numberOf(item) })),
-    );
-    const live = items.filter((_, index) => verdicts[index]);
-    const ended = items.filter((_, index) => !verdicts[index]);
-    return [...(await look(ctx, live)), ...ended.map((item): [number, null] => [numberOf(item), null])];
+    const runs = await findRuns(ctx.ref, items.map(numberOf));
+    const ended = runs.flatMap(({ number, isRunning }) => (isRunning ? [] : number));
+    const live = items.filter((item) => !ended.includes(numberOf(item)));
+    return [...(await look(ctx, live)), ...ended.map((number): [number, null] => [number, null])];
   };
-}
-
-async function isLive(workflowId: string): Promise<boolean> {
-  try {
-    const { status } = await Activity.current().client.workflow.getHandle(workflowId).describe();
-    return status.name === 'RUNNING' || status.name === 'CONTINUED_AS_NEW';
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return false;
-    throw error;
-  }
 }

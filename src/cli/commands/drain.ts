@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { addGroupFlags, type GroupFlags } from '../group-flags.js';
-import { EXIT, type Io } from '../io.js';
+import type { Io } from '../io.js';
 import { settingsFrom } from '../setting-flags.js';
 
 const EXAMPLES = `
@@ -16,16 +16,13 @@ export function drain(program: Command, io: Io): void {
     .option('--label <name>', 'the label of the queue (default: agent-roadmap)')
     .option('--watch', 'go on when the queue is empty')
     .addHelpText('after', EXAMPLES)
-    .action(async (repository: string, flags: GroupFlags & { label?: string; watch?: boolean }) => {
-      const { printGroup, watchGroup } = await import('../watch-group.js');
-      process.exitCode = await io.withClient(async (togreen) => {
-        if (flags.cancel) {
-          printGroup(io, await togreen.cancelDrain(repository));
-          return EXIT.done;
-        }
-        const { label, agents, watch } = flags;
-        const settings = { ...settingsFrom(flags), ...(label !== undefined && { labels: { queue: label } }) };
-        return watchGroup(io, await togreen.drain(repository, { settings, agents, watch }), flags);
+    .action(async (repository: string, flags: GroupFlags & { label?: string }) => {
+      const { runGroup } = await import('../watch-group.js');
+      const { label, agents, watch } = flags;
+      const settings = { ...settingsFrom(flags), ...(label !== undefined && { labels: { queue: label } }) };
+      process.exitCode = await runGroup(io, flags, {
+        start: (togreen) => togreen.drain(repository, { settings, agents, watch }),
+        cancel: (togreen) => togreen.cancelDrain(repository),
       });
     });
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { addGroupFlags, type GroupFlags } from '../group-flags.js';
-import { EXIT, type Io } from '../io.js';
+import type { Io } from '../io.js';
 import { settingsFrom } from '../setting-flags.js';
 
 const EXAMPLES = `
@@ -15,14 +15,10 @@ export function stack(program: Command, io: Io): void {
     .description('drive every pull request of a stack, and land it from the bottom')
     .addHelpText('after', EXAMPLES)
     .action(async (pr: string | undefined, flags: GroupFlags) => {
-      const { printGroup, watchGroup } = await import('../watch-group.js');
-      process.exitCode = await io.withClient(async (togreen) => {
-        if (flags.cancel) {
-          printGroup(io, await togreen.cancelStack(pr));
-          return EXIT.done;
-        }
-        const options = { settings: settingsFrom(flags), agents: flags.agents };
-        return watchGroup(io, await togreen.stack(pr, options), flags);
+      const { runGroup } = await import('../watch-group.js');
+      process.exitCode = await runGroup(io, flags, {
+        start: (togreen) => togreen.stack(pr, { settings: settingsFrom(flags), agents: flags.agents }),
+        cancel: (togreen) => togreen.cancelStack(pr),
       });
     });
 }

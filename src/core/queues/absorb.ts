@@ -1,6 +1,7 @@
-import { FINISHED } from '../run/step.js';
+import { FINISHED, RUN_STATES } from '../run/step.js';
 import {
   type Charter,
+  type FoundRun,
   isLive,
   isUnderWay,
   type Listed,
@@ -11,19 +12,22 @@ import {
   type Uptake,
 } from './group.js';
 
-/** What Temporal says of a pull request's latest run. */
-export interface Sighting {
-  number: number;
-  isRunning: boolean;
-  /** The workflow id of the group in which it takes its turns. */
-  coordinator: string | null;
-  shown: Pick<Report, 'state' | 'summary' | 'head' | 'round'> | null;
-}
-
 const MOST_DONE_KEPT = 100;
 /** It will say how it is once it has heard from the group. */
 const JOINING = { state: 'working', summary: 'joining' } as const;
 const LOST = { state: 'cancelled', summary: 'its run was ended in Temporal' } as const;
+
+/** Anyone can send a workflow anything, and a group that throws would leave all its runs without turns. */
+export function isReport(payload: unknown): payload is Report {
+  const { state, summary, needs, asked } = Object(payload) as Record<string, unknown>;
+  return (
+    RUN_STATES.some((known) => known === state) &&
+    Array.isArray(needs) &&
+    [summary, ...(needs as unknown[])].every((text) => typeof text === 'string') &&
+    typeof asked === 'object' &&
+    asked !== null
+  );
+}
 
 export function absorbReport(roster: Roster, { granted, ...report }: Report): void {
   const member = roster.members.find(({ pull }) => pull.number === report.number);
@@ -43,26 +47,34 @@ export function absorbStart(roster: Roster, member: Member, isNew: boolean): voi
   member.isBriefed = isNew;
 }
 
-/** Finds the runs that could not say so themselves: terminated, failed, or started by someone else. */
-export function absorbSightings(roster: Roster, sightings: Sighting[], self: string, askedAt: number): void {
-  for (const { number, isRunning, coordinator, shown } of sightings) {
-    const member = roster.members.find(({ pull }) => pull.number === number);
-    if (!member?.run || member.heardAt > askedAt) continue;
-    const { run } = member;
-    const { state, summary, head, round } = shown ?? run;
-    const seen = { number, state, summary, head, round, needs: [], asked: {} };
-    if (isRunning && !FINISHED.includes(state)) {
-      if (coordinator === self && isLive(run) && run.tie !== 'other') continue;
-      const isFree = coordinator === null || coordinator === self;
-      const other = { ...seen, ...(isFree && JOINING), tie: 'other' } as const;
-      member.isBriefed &&= run.tie === 'other' && run.summary === other.summary;
-      setRun(roster, member, other);
-    } else if (!isRunning && run.tie === 'other') {
-      setRun(roster, member, null);
-    } else if (!isRunning && isLive(run)) {
-      setRun(roster, member, { ...seen, ...(!FINISHED.includes(state) && LOST), tie: run.tie });
-    }
+/** Of runs that do not report: terminated, failed, or started by someone else. A newer report beats it. */
+export function absorbFoundRuns(roster: Roster, runs: FoundRun[], self: string, askedAt: number): void {
+  for (const found of runs) {
+    const member = roster.members.find(({ pull }) => pull.number === found.number);
+    if (member && member.heardAt <= askedAt) absorbFoundRun(roster, member, found, self);
   }
+}
+
+function absorbFoundRun(roster: Roster, member: Member, found: FoundRun, self: string): void {
+  const { number, isRunning, coordinator } = found;
+  const { run } = member;
+  const shown = found.shown ?? run;
+  if (!shown) return;
+  const { state, summary, head, round } = shown;
+  const seen = { number, state, summary, head, round, needs: [], asked: {} };
+  const hasFinished = FINISHED.includes(state);
+  if (!isRunning) {
+    if (run?.tie === 'other') setRun(roster, member, null);
+    else if (run && isLive(run)) setRun(roster, member, { ...seen, ...(!hasFinished && LOST), tie: run.tie });
+    return;
+  }
+  const reportsHere = coordinator === self && isLive(run) && run?.tie !== 'other';
+  if (hasFinished || reportsHere) return;
+  const isFree = coordinator === null || coordinator === self;
+  // A pause holds from the moment it is known, also before the run has joined.
+  const other = { ...seen, ...(isFree && state !== 'paused' && JOINING), tie: 'other' } as const;
+  member.isBriefed &&= run?.tie === 'other' && run.summary === other.summary;
+  setRun(roster, member, other);
 }
 
 export function absorbSurvey({ shape }: Charter, roster: Roster, pulls: Listed[], askedAt: number): void {
@@ -78,6 +90,7 @@ export function absorbSurvey({ shape }: Charter, roster: Roster, pulls: Listed[]
     member.awaitsRebase = false;
   }
   roster.surveyedAt = askedAt;
+  roster.wantsRead = false;
   if (shape.kind === 'stack') return;
 
   const idle = roster.members.filter(({ run }) => !isLive(run));

@@ -2,7 +2,8 @@ import type { RepoRef } from '../pull-ref.js';
 import type { Ledger } from '../run/ledger.js';
 import type { RunStatus } from '../run/status.js';
 import { FINISHED, type RunState } from '../run/step.js';
-import type { Settings } from '../settings.js';
+import type { Settings, Waits } from '../settings.js';
+import { listed } from '../words.js';
 import type { Tickets } from './turns.js';
 
 /** What a queue or a stack was asked to do. */
@@ -61,6 +62,15 @@ export interface Report extends Pick<RunStatus, 'state' | 'summary' | 'needs' | 
   granted?: Tickets;
 }
 
+/** What Temporal says of a pull request's latest run. */
+export interface FoundRun {
+  number: number;
+  isRunning: boolean;
+  /** The workflow id of the group in which it takes its turns. */
+  coordinator: string | null;
+  shown: Pick<Report, 'state' | 'summary' | 'head' | 'round'> | null;
+}
+
 /** Commits from below that a member of a stack has to take in. */
 export interface Uptake {
   /** Names it among those that were tried. */
@@ -106,12 +116,25 @@ export interface Roster extends Pick<Ledger, 'setbacks' | 'hold'> {
   changedAt: number;
   /** When the last good read began. */
   surveyedAt: number;
+  /** What the last poll saw on GitHub, and how many before it saw the same. */
+  glance: { digest: string; quietPolls: number } | null;
+  /** A poll has asked for a read. Unlike a change, that casts no doubt on what is known. */
+  wantsRead: boolean;
 }
 
 export const DEFAULT_AGENTS = 2;
 
 export function emptyRoster(): Roster {
-  return { members: [], clock: 1, changedAt: 1, surveyedAt: 0, setbacks: {}, hold: null };
+  return {
+    members: [],
+    clock: 1,
+    changedAt: 1,
+    surveyedAt: 0,
+    glance: null,
+    wantsRead: false,
+    setbacks: {},
+    hold: null,
+  };
 }
 
 /** A run's id ends in a number straight after the repository, so none of these can be one. */
@@ -127,7 +150,7 @@ export function titleOf({ repo, settings, shape }: Pick<Charter, 'repo' | 'setti
   const where = `${repo.owner}/${repo.repo}`;
   return shape.kind === 'queue'
     ? `the queue ${settings.labels.queue} of ${where}`
-    : `the stack ${shape.numbers.map((number) => `#${number}`).join(', ')} of ${where}`;
+    : `the stack ${listed(shape.numbers.map((number) => `#${number}`))} of ${where}`;
 }
 
 export function isLive(run: Report | null): boolean {
@@ -136,6 +159,10 @@ export function isLive(run: Report | null): boolean {
 
 export function isUnderWay(state: RunState): boolean {
   return state === 'working' || state === 'waiting';
+}
+
+export function isRebaseOverdue({ looksForRebase }: Member, { poll, review }: Waits): boolean {
+  return looksForRebase * poll > review;
 }
 
 export function isStale({ members, changedAt, surveyedAt }: Roster): boolean {

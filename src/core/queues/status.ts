@@ -1,6 +1,14 @@
-import type { RunState } from '../run/step.js';
+import { RUN_STATES, type RunState } from '../run/step.js';
 import { counted, listed } from '../words.js';
-import { type Charter, isLive, isStale, isUnderWay, type Member, type Roster } from './group.js';
+import {
+  type Charter,
+  isLive,
+  isRebaseOverdue,
+  isStale,
+  isUnderWay,
+  type Member,
+  type Roster,
+} from './group.js';
 import { type Place, placeOf } from './place.js';
 import { nextMoves } from './plan.js';
 import { holds, TURNS } from './turns.js';
@@ -33,7 +41,8 @@ export interface GroupStatus {
 
 type Standing = Pick<MemberStatus, 'state' | 'summary' | 'needs'>;
 
-export const DONE: MemberStatus['state'][] = ['green', 'merged', 'closed', 'skipped'];
+const STATES = [...RUN_STATES, 'blocked', 'skipped'] as const;
+const DONE: MemberStatus['state'][] = ['green', 'merged', 'closed', 'skipped'];
 const REBASE = 'GitHub keeps this stack linear, so togreen merges no base in. Rebase the stack.';
 
 export function groupStatusOf(charter: Charter, roster: Roster): GroupStatus {
@@ -57,13 +66,17 @@ export function groupStatusOf(charter: Charter, roster: Roster): GroupStatus {
   return { ...status, state: pulls.every(({ state }) => DONE.includes(state)) ? 'done' : 'needs_human' };
 }
 
-/** Only a person can move it, and its runs tell when one has. GitHub need not be read at every poll. */
-export function isResting(charter: Charter, roster: Roster): boolean {
-  if (charter.shape.kind === 'queue' && charter.shape.watch) return false;
-  const hasUnreadPush = roster.members.some(
-    ({ pull, run }) => isLive(run) && run?.head && pull.state === 'open' && run.head !== pull.head,
-  );
-  return !hasUnreadPush && groupStatusOf(charter, roster).state !== 'working';
+/** What the group and each of its members need from a person. */
+export function needsIn({ needs, pulls }: GroupStatus): string[] {
+  return [...needs, ...pulls.flatMap((pull) => pull.needs.map((need) => `#${pull.number}: ${need}`))];
+}
+
+/** For a table with too little room. They keep their order, and those that are done give way first. */
+export function mostPressing(pulls: MemberStatus[], most: number): MemberStatus[] {
+  const rank = ({ state }: MemberStatus): number =>
+    DONE.includes(state) ? STATES.length : STATES.indexOf(state);
+  const kept = new Set(pulls.toSorted((one, other) => rank(one) - rank(other)).slice(0, most));
+  return pulls.filter((pull) => kept.has(pull));
 }
 
 function standingOf({ shape, settings }: Charter, member: Member, place: Place): Standing {
@@ -78,8 +91,7 @@ function standingOf({ shape, settings }: Charter, member: Member, place: Place):
   if (shape.kind === 'queue' && pull.hasHumanLabel && !(run && isUnderWay(run.state)))
     return as('skipped', `it has the label ${settings.labels.human}`);
   if (place.obstacle !== null) return as('needs_human', 'togreen cannot take it further', place.obstacle);
-  if (member.looksForRebase * settings.wait.poll > settings.wait.review)
-    return as('needs_human', 'GitHub has not rebased it', REBASE);
+  if (isRebaseOverdue(member, settings.wait)) return as('needs_human', 'GitHub has not rebased it', REBASE);
   if (member.awaitsRebase) return as('waiting', 'waiting for GitHub to rebase it');
   if (place.uptake) return as('working', `taking in ${place.uptake.base}`);
 
@@ -98,10 +110,9 @@ function standingOf({ shape, settings }: Charter, member: Member, place: Place):
 function tally({ surveyedAt }: Roster, pulls: MemberStatus[]): string {
   if (surveyedAt === 0) return 'reading the pull requests';
   if (pulls.length === 0) return 'no open pull request has the label';
-  const counts = new Map<string, number>();
-  for (const { state } of pulls) counts.set(state, (counts.get(state) ?? 0) + 1);
-  const parts = [...counts].map(
-    ([state, count]) => `${count} ${state === 'needs_human' ? 'for a person' : state}`,
-  );
+  const parts = STATES.flatMap((state) => {
+    const count = pulls.filter((pull) => pull.state === state).length;
+    return count === 0 ? [] : `${count} ${state === 'needs_human' ? 'for a person' : state}`;
+  });
   return `${counted(pulls.length, 'pull request')}: ${listed(parts, parts.length)}`;
 }

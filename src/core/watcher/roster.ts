@@ -132,9 +132,13 @@ export class Roster {
   }
 }
 
+export function numbersOf(targets: Target[]): number[] {
+  return targets.map(({ number }) => number);
+}
+
 function groupsOf(entries: Entry[], size: number): number[][] {
   return Array.from({ length: Math.ceil(entries.length / size) }, (_, index) =>
-    entries.slice(index * size, (index + 1) * size).map(({ number }) => number),
+    numbersOf(entries.slice(index * size, (index + 1) * size)),
   );
 }
 

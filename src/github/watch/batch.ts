@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { PassingError } from '../../core/errors.js';
 import type { RepoContext } from '../client.js';
 import { query } from '../graphql.js';
+import { WATCHING } from './requests.js';
 
 const SMALLEST_SPLIT = 10;
 
@@ -44,7 +45,7 @@ async function queryAtOnce<Pull>(
   const variables = { owner: ctx.ref.owner, repo: ctx.ref.repo };
   const { repository } = await query(
     ctx,
-    { action: 'watch the pull requests', document, variables, optional },
+    { action: WATCHING, document, variables, optional },
     z.object({ repository: z.record(z.string(), pull) }),
   );
   return Object.entries(repository).map(([alias, found]) => [Number(alias.slice(1)), found]);

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import type { Target } from '../../core/watcher/roster.js';
 import type { Sign } from '../../core/watcher/sign.js';
 import { readChecks } from '../checks.js';
-import type { Call, RepoContext } from '../client.js';
+import type { RepoContext } from '../client.js';
+import { orRefusal, Refusal } from '../failures.js';
 import { get, list } from '../rest.js';
 import { digestOf } from './digest.js';
-
-const anything = z.unknown().optional();
+import { anything, call, post } from './requests.js';
 
 /** The answer also holds counters of the whole repository, which must not wake a run. */
 const pull = z.object({
@@ -24,9 +24,6 @@ const pull = z.object({
   mergeable_state: anything,
 });
 
-/** A review, a comment or a reaction. Times are whole seconds, so only the body shows every edit. */
-export const post = z.object({ id: z.number(), body: anything, state: anything, reactions: anything });
-
 const POSTS = [
   'pulls/{number}/reviews',
   'pulls/{number}/comments',
@@ -40,7 +37,7 @@ const branch = z.object({ commit: z.object({ sha: z.string() }) });
 export async function glanceClosely(ctx: RepoContext, targets: Target[]): Promise<[number, Sign][]> {
   const tips = new Map<string, Promise<unknown>>();
   const tipOf = (base: string): Promise<unknown> => {
-    const tip = tips.get(base) ?? get(ctx, call('branches/{branch}', { branch: base }), branch);
+    const tip = tips.get(base) ?? readTip(ctx, base);
     tips.set(base, tip);
     return tip;
   };
@@ -58,6 +55,8 @@ export async function glanceClosely(ctx: RepoContext, targets: Target[]): Promis
   );
 }
 
-export function call(path: string, params: Call['params']): Call {
-  return { action: 'watch the pull requests', route: `GET /repos/{owner}/{repo}/${path}`, params };
+/** Null once the branch is deleted, as the base of a stacked pull request is when the one below it lands. */
+async function readTip(ctx: RepoContext, name: string): Promise<string | null> {
+  const found = await orRefusal(get(ctx, call('branches/{branch}', { branch: name }), branch), 404);
+  return found instanceof Refusal ? null : found.commit.sha;
 }

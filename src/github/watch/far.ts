@@ -6,8 +6,8 @@ import { orRefusal, Refusal } from '../failures.js';
 import { get, PAGE_SIZE } from '../rest.js';
 import { refTip, time } from '../values.js';
 import { queryPulls } from './batch.js';
-import { call, post } from './close.js';
 import { digestOf } from './digest.js';
+import { call, post } from './requests.js';
 
 /** `contexts` is the only list. A second one would double the price. */
 const GLANCE = {

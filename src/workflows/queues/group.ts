@@ -9,13 +9,19 @@ import {
 } from '@temporalio/workflow';
 import { workflowIdOf } from '../../core/pull-ref.js';
 import { groupDashboard } from '../../core/queues/dashboard.js';
-import { type Charter, emptyRoster, type Member, type Roster } from '../../core/queues/group.js';
-import { nextGrants } from '../../core/queues/plan.js';
+import { type Charter, emptyRoster, type Member, type Roster, titleOf } from '../../core/queues/group.js';
+import { isOver, nextGrants, nextMoves } from '../../core/queues/plan.js';
+import { isReadDue } from '../../core/queues/polling.js';
 import { type GroupStatus, groupStatusOf } from '../../core/queues/status.js';
+import { afterSetback, type Setback } from '../../core/run/setbacks.js';
 import type { Wait } from '../../core/run/step.js';
 import { shorten } from '../../core/words.js';
-import { grant, type GroupInput } from './messages.js';
+import { attempt } from '../perform.js';
+import { grant, type GroupInput, type QueueActivities } from './messages.js';
 import { send } from './send.js';
+
+/** Keeps a history short enough to read in the Temporal UI. */
+const MOST_EVENTS = 1000;
 
 /** The state of one execution of a queue or a stack, and what it shows to people. */
 export class Group {
@@ -28,6 +34,7 @@ export class Group {
   private hasEnded = false;
   private isHandingOver = false;
   private sending = 0;
+  private pollAt = 0;
 
   constructor({ roster, ...charter }: GroupInput) {
     this.charter = charter;
@@ -35,12 +42,40 @@ export class Group {
     this.update();
   }
 
-  /** A signal that is still on its way would be lost with this execution. */
-  async continueAsNew(): Promise<never> {
+  async continueIfLong(): Promise<void> {
+    if (!isLong()) return;
     this.isHandingOver = true;
+    // A signal that is still on its way would be lost with this execution.
     await condition(() => this.sending === 0);
     if (CancellationScope.current().consideredCancelled) throw new CancelledFailure('It was cancelled.');
-    return continueAsNew({ ...this.charter, roster: this.roster } satisfies GroupInput);
+    await continueAsNew({ ...this.charter, roster: this.roster } satisfies GroupInput);
+  }
+
+  beginPollIfDue(): boolean {
+    if (Date.now() < this.pollAt) return false;
+    this.pollAt = Date.now() + this.charter.settings.wait.poll;
+    return true;
+  }
+
+  /** False while it is parked, or waits after a failed step. */
+  mayAct(): boolean {
+    return this.roster.hold === null && Date.now() >= (this.backoff?.until ?? 0);
+  }
+
+  backOff(setback: Setback): void {
+    const { charter, roster } = this;
+    const backoff = afterSetback(roster, setback, Date.now(), charter.settings.wait);
+    this.backoff = roster.hold ? null : backoff;
+    // What the step rested on may be what is wrong.
+    roster.changedAt = ++roster.clock;
+  }
+
+  call<Name extends keyof QueueActivities>(
+    name: Name,
+    given: Parameters<QueueActivities[Name]>[1],
+    summary: string,
+  ): Promise<Awaited<ReturnType<QueueActivities[Name]>>> {
+    return attempt(this.roster, name, [this.charter, given], summary);
   }
 
   /** False if the member's run has ended. */
@@ -62,12 +97,17 @@ export class Group {
       member.granted[turn] = ticket;
       void this.tell(member, grant, turn, ticket);
     }
-    setCurrentDetails(groupDashboard(this.status()));
+    setCurrentDetails(groupDashboard(titleOf(this.charter), this.status()));
   }
 
-  async sleep(until: number, isDue: () => boolean): Promise<void> {
+  /** Until the next poll, or until a report or a person gives it something to do. */
+  async sleep(): Promise<void> {
+    const { charter, roster } = this;
+    const hasWork = (): boolean => isReadDue(roster) || nextMoves(charter, roster).length > 0;
+    const isDue = (): boolean => (this.mayAct() && hasWork()) || isOver(charter, roster) || isLong();
     this.update();
     if (isDue()) return;
+    const until = Math.min(this.pollAt, this.backoff?.until ?? Infinity);
     await condition(isDue, Math.max(1, until - Date.now()), { summary: shorten(this.status().summary, 120) });
   }
 
@@ -84,4 +124,9 @@ export class Group {
     const { summary, needs } = backoff;
     return { ...status, state: needs.length > 0 ? 'needs_human' : 'working', summary, needs };
   }
+}
+
+function isLong(): boolean {
+  const { historyLength, continueAsNewSuggested } = workflowInfo();
+  return historyLength >= MOST_EVENTS || continueAsNewSuggested;
 }

@@ -1,5 +1,5 @@
 import type { QueryDefinition, SignalDefinition } from '@temporalio/common';
-import type { Charter, Report, Roster } from '../../core/queues/group.js';
+import type { Charter, FoundRun, Listed, Report, Roster, TakenUp, Uptake } from '../../core/queues/group.js';
 import type { GroupStatus } from '../../core/queues/status.js';
 import type { Turn } from '../../core/queues/turns.js';
 
@@ -10,6 +10,14 @@ export const WORKFLOW_TYPES = { queue: 'drainQueue', stack: 'landStack' } as con
 export interface GroupInput extends Charter {
   /** What continue-as-new carries over. */
   roster?: Roster;
+}
+
+export interface QueueActivities {
+  glanceAtMembers: (charter: Charter, numbers: number[]) => Promise<string>;
+  listMembers: (charter: Charter, numbers: number[]) => Promise<Listed[]>;
+  findRuns: (charter: Charter, numbers: number[]) => Promise<FoundRun[]>;
+  takeUp: (charter: Charter, uptake: Uptake) => Promise<TakenUp>;
+  handOverFork: (charter: Charter, fork: Pick<Listed, 'number' | 'head'>) => Promise<null>;
 }
 
 // From people to a group, besides a run's `cancel` and `resume`.

@@ -6,63 +6,24 @@ import {
   ParentClosePolicy,
   startChild,
 } from '@temporalio/workflow';
-import type { QueueActivities } from '../../activities/queues/index.js';
 import { nameOf, workflowIdOf } from '../../core/pull-ref.js';
 import {
   absorbBriefing,
   absorbHandOver,
-  absorbSightings,
   absorbStart,
-  absorbSurvey,
   absorbUptake,
   setRun,
 } from '../../core/queues/absorb.js';
-import { isLive, type Member } from '../../core/queues/group.js';
+import { isLive, type Member, type Uptake } from '../../core/queues/group.js';
+import { placeOf } from '../../core/queues/place.js';
 import type { Move } from '../../core/queues/plan.js';
 import { cancel, type RunInput, type RunMemo, WORKFLOW_TYPE } from '../messages.js';
-import { attempt } from '../perform.js';
 import type { Group } from './group.js';
+import { findRuns } from './looks.js';
 import { brief, release } from './messages.js';
 
 /** How long a cancelled group stays to hear that its runs have stopped. They stop either way. */
 const CANCEL_PATIENCE = '20s';
-
-function call<Name extends keyof QueueActivities>(
-  { charter, roster }: Group,
-  name: Name,
-  given: Parameters<QueueActivities[Name]>[1],
-  summary: string,
-): Promise<Awaited<ReturnType<QueueActivities[Name]>>> {
-  return attempt(roster, name, [charter, given], summary);
-}
-
-export async function survey(group: Group): Promise<void> {
-  const { charter, roster } = group;
-  const askedAt = roster.clock;
-  const open = roster.members.flatMap(({ pull }) => (pull.state === 'open' ? pull.number : []));
-  const numbers = charter.shape.kind === 'stack' ? charter.shape.numbers : open;
-  absorbSurvey(
-    charter,
-    roster,
-    await call(group, 'listMembers', numbers, 'Reading the pull requests'),
-    askedAt,
-  );
-}
-
-export async function findRuns(group: Group): Promise<void> {
-  const { roster } = group;
-  const askedAt = roster.clock;
-  const numbers = roster.members.flatMap(({ pull, run }) =>
-    isLive(run) || (run && pull.state === 'open') ? pull.number : [],
-  );
-  if (numbers.length === 0) return;
-  absorbSightings(
-    roster,
-    await call(group, 'findRuns', numbers, 'Looking after the runs'),
-    group.id,
-    askedAt,
-  );
-}
 
 export async function makeMove(group: Group, move: Move): Promise<void> {
   const { member } = move;
@@ -79,16 +40,12 @@ export async function makeMove(group: Group, move: Move): Promise<void> {
       return;
     case 'handOver': {
       const { number, head } = member.pull;
-      await call(group, 'handOverFork', { number, head }, `Handing #${number} to a person`);
+      await group.call('handOverFork', { number, head }, `Handing #${number} to a person`);
       absorbHandOver(group.roster, member, head);
       return;
     }
-    case 'takeUp': {
-      const { uptake } = move;
-      const result = await call(group, 'takeUp', uptake, `Bringing ${uptake.base} into #${uptake.number}`);
-      absorbUptake(group.roster, member, uptake, result);
-      return;
-    }
+    case 'takeUp':
+      return takeUp(group, member, move.uptake);
   }
 }
 
@@ -106,6 +63,15 @@ export async function dismissAll(group: Group): Promise<void> {
 
 function dismiss(group: Group, member: Member): Promise<boolean> {
   return member.run?.tie === 'started' ? group.tell(member, cancel) : group.tell(member, release, group.id);
+}
+
+async function takeUp(group: Group, member: Member, uptake: Uptake): Promise<void> {
+  const { charter, roster } = group;
+  // Its branch may belong to a paused run that the stack has not heard of.
+  await findRuns(group, [member]);
+  if (placeOf(charter, roster, member).uptake?.key !== uptake.key) return;
+  const result = await group.call('takeUp', uptake, `Bringing ${uptake.base} into #${uptake.number}`);
+  absorbUptake(roster, member, uptake, result);
 }
 
 async function start(group: Group, member: Member): Promise<void> {

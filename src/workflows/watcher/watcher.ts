@@ -10,7 +10,7 @@ import {
 import { type RepoRef, workflowIdOf } from '../../core/pull-ref.js';
 import { detailsOf, headlineOf, named } from '../../core/watcher/details.js';
 import { POLLS_BETWEEN_SWEEPS } from '../../core/watcher/pace.js';
-import { Roster } from '../../core/watcher/roster.js';
+import { numbersOf, Roster } from '../../core/watcher/roster.js';
 import type { Sightings } from '../../core/watcher/sign.js';
 import { nextRoundAt, type Trouble, whoReads } from '../../core/watcher/trouble.js';
 import { nudge } from '../messages.js';
@@ -21,6 +21,10 @@ const MOST_EVENTS = 500;
 /** Temporal allows a workflow 2,000 signals on their way. */
 const MOST_NUDGES_AT_ONCE = 200;
 
+type Look = keyof WatcherActivities;
+type Given<Name extends Look> = Parameters<WatcherActivities[Name]>[1];
+
+/** The state of one execution of a watcher, and the steps of its loop. */
 export class Watcher {
   readonly roster: Roster;
   private readonly repo: RepoRef;
@@ -51,7 +55,7 @@ export class Watcher {
   async rest(): Promise<boolean> {
     const { roster, trouble } = this;
     const { poll } = roster;
-    setCurrentDetails(detailsOf(roster, trouble));
+    setCurrentDetails(detailsOf(this.repo, roster, trouble));
     this.showSize(roster.size);
     const left = Math.ceil(nextRoundAt(this.lookedAt, poll, trouble) - Date.now());
     if (left <= 0) return true;
@@ -71,7 +75,7 @@ export class Watcher {
       this.trouble = { message, retryAt, rounds: (this.trouble?.rounds ?? 0) + 1 };
       const { roster } = this;
       const groups = { everyone: roster.entries, close: roster.closeGroup(), nobody: [] };
-      await this.nudge(groups[whoReads(this.trouble)].map(({ number }) => number));
+      await this.nudge(numbersOf(groups[whoReads(this.trouble)]));
     }
   }
 
@@ -80,29 +84,28 @@ export class Watcher {
     this.showSize(0);
     // Whoever enlists after this pause has passed sees the memo, and does not count on a nudge.
     await sleep(1);
-    await this.nudge(this.roster.entries.map(({ number }) => number));
+    await this.nudge(numbersOf(this.roster.entries));
   }
 
   /** Returns who was nudged. */
   private async glance(): Promise<Set<number>> {
     const { roster } = this;
-    const close = roster.closeGroup();
-    const numbers = close.map(({ number }) => number);
-    const far = roster.farGroups();
-    const nudged = new Set<number>();
-    const glanceAt = async (
-      group: number[],
-      name: keyof WatcherActivities,
-      given: unknown,
-    ): Promise<void> => {
-      const askedAt = Date.now();
-      const changed = roster.afterGlance(await this.ask(name, given, `Glancing at ${named(group)}`), askedAt);
-      for (const number of changed) nudged.add(number);
-      await this.nudge(changed);
-    };
-    await glanceAt(numbers, 'glanceClosely', close);
-    for (const group of far) await glanceAt(group, 'glanceFromAfar', group);
-    return nudged;
+    const [close, far] = [roster.closeGroup(), roster.farGroups()];
+    const nudged = await this.glanceAt(numbersOf(close), 'glanceClosely', close);
+    for (const group of far) nudged.push(...(await this.glanceAt(group, 'glanceFromAfar', group)));
+    return new Set(nudged);
+  }
+
+  private async glanceAt<Name extends Look>(
+    numbers: number[],
+    name: Name,
+    given: Given<Name>,
+  ): Promise<number[]> {
+    const askedAt = Date.now();
+    const sightings = await this.ask(name, given, `Glancing at ${named(numbers)}`);
+    const changed = this.roster.afterGlance(sightings, askedAt);
+    await this.nudge(changed);
+    return changed;
   }
 
   /** Those who were just nudged are reading anyway, and are swept in the next round. */
@@ -117,7 +120,7 @@ export class Watcher {
     if (isDue) this.sweptAt = lookedAt;
   }
 
-  private ask(name: keyof WatcherActivities, given: unknown, summary: string): Promise<Sightings> {
+  private ask<Name extends Look>(name: Name, given: Given<Name>, summary: string): Promise<Sightings> {
     const lookout: Lookout = { repo: this.repo, isPaced: this.roster.isPaced };
     return attempt({ setbacks: {} }, name, [lookout, given], summary);
   }
