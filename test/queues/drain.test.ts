@@ -156,7 +156,7 @@ test('a watching queue parks at a lasting error, outlasts a passing one, and app
   expect(await statusWhen(queue)).toMatchObject({ state: 'done', hasEnded: false, pulls: [] });
   await expect(world.togreen.drain(repo.fullName)).rejects.toThrow('one queue at a time');
 
-  const isGlance = ({ path }) => path.endsWith(`/${repo.name}/pulls`);
+  const isGlance = ({ path }) => path.includes(`/${repo.name}/pulls?`);
   const count = (match) => world.github.requestsTo(match).length;
   const [glances, listings] = [count(isGlance), count(isListing)];
   await eventually(() => count(isGlance) >= glances + 6);

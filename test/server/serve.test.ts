@@ -132,6 +132,24 @@ test('webhooks wake a run that hardly polls, by number, by commit and by base', 
   expect(await (await fetch(`${url}/metrics`)).text()).toMatch(/togreen_runs{state="(waiting|working)"} 1/);
 });
 
+test('a run that needs a person goes on saying so while a webhook has it read', async () => {
+  const { repo, pull } = openPull();
+  pull.checkRun({ name: 'test', app: 'ci', conclusion: 'failure' });
+  const settings = { reviewers: [], onRedCi: 'ask', wait: { poll: '1h' } };
+  await call('drive', { pull: pull.url, settings });
+  await world.statusWhen(pull, 'needs_human');
+
+  const seen = new Promise((resolve) =>
+    world.github.intercept(
+      ({ body }) => body?.variables?.repo === repo.name,
+      async () => resolve(await world.togreen.status(pull.url)),
+    ),
+  );
+  await send('pull_request_review', pull, {});
+
+  expect(await seen).toMatchObject({ state: 'needs_human' });
+});
+
 test('an agent hands its pull request over through MCP, and approves only the diff that it names', async () => {
   const { repo, pull } = openPull();
   scriptCopilot(repo, { review: markedLines });

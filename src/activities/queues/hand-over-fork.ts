@@ -1,5 +1,4 @@
-import { FROM_A_FORK, labelChange } from '../../core/gate/verdict.js';
-import { keyOf } from '../../core/hash.js';
+import { FROM_A_FORK, labelChange, verdictKey } from '../../core/gate/verdict.js';
 import { changeLabels } from '../../github/labels.js';
 import { type Context, readAfresh } from '../context.js';
 import { review } from '../gate.js';
@@ -10,7 +9,7 @@ export async function handOverFork(context: Context, head: string): Promise<null
   const ruling = { verdict: 'human', reason: FROM_A_FORK } as const;
   await review(context, {
     head,
-    key: keyOf('verdict', head, 'fork'),
+    key: verdictKey(head, []),
     ruling,
     obstacle: null,
     budgetLeftUsd: 0,
