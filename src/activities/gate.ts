@@ -1,6 +1,6 @@
 import { verdictReview } from '../core/gate/text.js';
 import type { GateIssue, GateVerdict } from '../core/gate/verdict.js';
-import { isSameAccount } from '../core/record/read-marker.js';
+import { isSameAccount, markerIn } from '../core/record/read-marker.js';
 import type { AgentWork, Given, Result, Worked } from '../core/run/actions.js';
 import { shorten } from '../core/words.js';
 import { submitReview } from '../github/gate-review.js';
@@ -41,12 +41,16 @@ async function post(
   const isOther = facts.secondIdentity && !isSameAccount(facts.secondIdentity, facts.pull.author);
   const second = isOther ? asSecondIdentity(context.access, context.pull) : null;
   const { body } = verdictReview(verdict, issues);
-  await submitReview(
+  const standing = await submitReview(
     second ?? context.pull,
     { sha: head, body, event: second ? EVENTS[verdict.verdict] : 'COMMENT' },
     hasKey(key),
   );
-  return { kind: 'done', costUsd, verdict, issues };
+  // Another reader of this head may have posted first, and judged otherwise.
+  const posted = markerIn(standing);
+  if (posted?.kind !== 'verdict') return { kind: 'done', costUsd, verdict, issues };
+  const { kind: _kind, issues: postedIssues, ...postedVerdict } = posted;
+  return { kind: 'done', costUsd, verdict: postedVerdict, issues: postedIssues };
 }
 
 function judgementOf(read: Worked<{ issues: GateIssue[] }>, obstacle: string | null): Judgement {

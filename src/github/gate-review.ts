@@ -16,13 +16,15 @@ const ownReviews = new Connection(
   z.object({ state: z.string(), body: z.string(), viewerDidAuthor: z.boolean() }),
 );
 
+/** Returns the body that stands, which is an earlier copy's if there is one. */
 export async function submitReview(
   ctx: PullContext,
   { sha, body, event }: NewReview,
   isSame: IsSame,
-): Promise<void> {
+): Promise<string> {
   const reviews = await ownReviews.readAll(ctx, MAX_SEARCH_PAGES);
-  if (findCopy(reviews, (review) => review.viewerDidAuthor && isSame(review.body))) return;
+  const copy = findCopy(reviews, (review) => review.viewerDidAuthor && isSame(review.body));
+  if (copy) return copy.body;
   if (reviews.items.some(({ state, viewerDidAuthor }) => viewerDidAuthor && state === 'PENDING')) {
     throw new ObstructedError(
       "Your unsubmitted review keeps togreen from posting the gate's. Submit or discard it.",
@@ -35,4 +37,5 @@ export async function submitReview(
     { action: 'post a review', route, params, body: { commit_id: sha, body, event } },
     z.unknown(),
   );
+  return body;
 }

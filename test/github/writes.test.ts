@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { postComment } from '../../src/github/comments.js';
 import { readFacts } from '../../src/github/facts.js';
+import { submitReview } from '../../src/github/gate-review.js';
 import { fileIssue } from '../../src/github/issues.js';
 import { rerunWorkflow } from '../../src/github/rerun.js';
 import { requestBotReview, requestPeople } from '../../src/github/review-requests.js';
@@ -31,6 +32,14 @@ describe('a comment', () => {
     const posting = postComment(as('marta', ['pull_requests:write', 'issues:write']), BODY, isSame);
     await expect(posting).rejects.toThrow(/may not post a comment/);
   });
+});
+
+test("the gate's review is posted once, and the first copy stands", async () => {
+  const { ctx, pull } = standIn.open();
+  const submit = (body) => submitReview(ctx, { sha: pull.head, body, event: 'COMMENT' }, isSame);
+  expect(await submit(BODY)).toBe(BODY);
+  expect(await submit(`Otherwise. ${BODY}`)).toBe(BODY);
+  expect(pull.reviews).toHaveLength(1);
 });
 
 describe('a thread', () => {

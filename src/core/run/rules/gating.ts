@@ -1,4 +1,4 @@
-import { type GateVerdict, labelChange, reworkObstacle } from '../../gate/verdict.js';
+import { type GateVerdict, labelChange, reworkObstacle, verdictKey } from '../../gate/verdict.js';
 import { keyOf } from '../../hash.js';
 import { shortSha } from '../../words.js';
 import { budgetLeft } from '../ledger.js';
@@ -24,7 +24,7 @@ export function runGate(situation: Situation): Step | null {
   if (gateVerdict(situation) && !isOverruled) return null;
 
   const { verdicts } = snapshot.record;
-  const key = keyOf('verdict', head.sha, verdicts.length, ledger.resumes);
+  const key = verdictKey(head.sha, verdicts, ledger.resumes);
   if (ledger.said.includes(key)) {
     return now < (head.reviewedAt ?? 0) + Math.max(settings.wait.checks, LEAST_PATIENCE)
       ? wait("waiting for GitHub to show the gate's review", now + settings.wait.poll)
