@@ -1,6 +1,7 @@
 import type { Check } from './ci/reading.js';
 import type { Facts, Thread } from './facts.js';
-import { standingChangeRequests } from './review/collect.js';
+import { placeOf } from './finding.js';
+import { standingApprovals, standingChangeRequests } from './review/opinions.js';
 import { counted, listed, shortSha } from './words.js';
 
 interface Evidence {
@@ -112,9 +113,7 @@ function openThreads(
   test: (thread: Thread) => boolean,
 ): Evidence | false {
   const open = threads.filter((thread) => !thread.isResolved && test(thread));
-  const places = open.map(({ path, line, originalLine }) =>
-    [path, line ?? originalLine ?? []].flat().join(':'),
-  );
+  const places = open.map(({ path, line, originalLine }) => placeOf({ path, line: line ?? originalLine }));
   const rule = rules.resolvedThreads
     ? ' A rule of the base branch requires every thread to be resolved.'
     : '';
@@ -136,13 +135,10 @@ function checksIn(checks: Check[], states: Check['state'][], label: string, next
   return found.length > 0 && { detail: `${label}: ${listed(names)}.`, next, url: found[0]?.url };
 }
 
-function missingApproval({ pull, rules, reviews, writers }: Facts): Evidence | false {
+function missingApproval(facts: Facts): Evidence | false {
+  const { pull, rules } = facts;
   // GitHub can count a bot's approval. togreen does not.
-  const verdicts = reviews.filter(
-    ({ author, state }) => !author.isBot && writers.includes(author.login) && state !== 'COMMENTED',
-  );
-  const newest = new Map(verdicts.map(({ author, state }) => [author.login, state]));
-  const approvals = [...newest.values()].filter((state) => state === 'APPROVED').length;
+  const approvals = standingApprovals(facts).length;
   if (approvals >= rules.approvals && pull.reviewDecision !== 'review_required') return false;
 
   const needs = [

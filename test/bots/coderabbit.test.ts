@@ -17,6 +17,8 @@ const range = (sha: string) =>
   `Reviewing files that changed from the base of the PR and between ${OLD} and ${sha}.`;
 const coverage = (sha: string, kind = 'reviewed') =>
   `<!-- final_review_risk_coverage:${JSON.stringify({ sourceCommitId: sha, coveredCommitId: sha, kind })} -->`;
+const clean = (sha: string) =>
+  `<!-- recent_review_start -->No actionable comments were generated. ${range(sha)}<!-- recent_review_end -->`;
 const status = (description: string, minute = 5, state: 'success' | 'pending' | 'failure' = 'success') =>
   commitStatus({ context: 'CodeRabbit', creator: rabbit.author, description, state, updatedAt: at(minute) });
 const hiddenIn = (body: string) => rabbit.hidden({ reviews: [review(body)] });
@@ -40,22 +42,24 @@ describe('progress', () => {
 
   test.each([
     ['a coverage marker', { comments: [summary(coverage(HEAD))] }, 'landed'],
+    ['a fresh marker whose review may follow', { comments: [summary(coverage(HEAD), 59)] }, 'running'],
+    [
+      'a fresh marker with its review',
+      { comments: [summary(coverage(HEAD), 59)], reviews: [review(NONE)] },
+      'landed',
+    ],
+    ['a fresh marker that says clean', { comments: [summary(coverage(HEAD) + clean(HEAD), 59)] }, 'landed'],
+    [
+      "a fresh marker beside an older commit's clean result",
+      { comments: [summary(coverage(HEAD) + clean(OLD), 59)] },
+      'running',
+    ],
     [
       'an assessment marker',
       { comments: [summary(`<!-- change_assessment_commit:"${HEAD}" -->`)] },
       'landed',
     ],
-    [
-      'a clean recent review',
-      {
-        comments: [
-          summary(
-            `<!-- recent_review_start -->No actionable comments were generated. ${range(HEAD)}<!-- recent_review_end -->`,
-          ),
-        ],
-      },
-      'landed',
-    ],
+    ['a clean recent review', { comments: [summary(clean(HEAD))] }, 'landed'],
     ['a completed status', { statuses: [status('Review completed')] }, 'landed'],
     ['a status that has only just completed', { statuses: [status('Review completed', 59)] }, 'running'],
     [

@@ -117,3 +117,9 @@ test('a review without any finding that can be read is reported', () => {
 test('it reviews unasked once a push has triggered it', () => {
   expect([{}, { comments: [table('Completed', OLD)] }].map(codex.reviewsUnasked)).toEqual([false, true]);
 });
+
+test('findings in a comment that names no commit stand if it came after the push', () => {
+  const body = `### 💡 Codex Review\n\n${badge(1, 'One')}\n\nFirst.`;
+  const comments = [codex.comment(body, -5), codex.comment(body, 5)];
+  expect(codex.hidden({ comments }).map(({ standing }) => standing)).toEqual([false, true]);
+});

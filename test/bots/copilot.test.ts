@@ -222,3 +222,13 @@ test.each([
 ])('under the rule %j, with draft %s, it reviews unasked: %s', (copilotReviews, isDraft, expected) => {
   expect(copilot.reviewsUnasked({ rules: { copilotReviews }, pull: { isDraft } })).toBe(expected);
 });
+
+test('a recommendation of changes is explained only by a thread that is open or listed', () => {
+  const warnings = (isResolved: boolean, list = '') =>
+    copilot.hidden({
+      reviews: [review({ body: `### 🟡 Changes recommended\n\n${list}` })],
+      threads: [{ ...copilot.thread('Off by one.', { commit: OLD }), isResolved }],
+    }).length;
+  const listed = details('Open (1)', '- [One](#discussion_r1001)');
+  expect([warnings(true), warnings(false), warnings(true, listed)]).toEqual([1, 0, 0]);
+});

@@ -108,9 +108,17 @@ test.each([
   { comments: [summary(HEAD, '<!-- greptile_failed_comments -->\nSomething new.')] },
   { comments: [summary(HEAD, `<h2>Findings</h2>\n\n1. ${badge(1)} **No link**`)] },
   { comments: [summary(HEAD, details('Additional Comments (1)', 'It leaks.'))] },
+  {
+    comments: [
+      summary(
+        HEAD,
+        `${[1, 2, 3].map((n) => `${n}. ${badge(1)} **No link**`).join('\n')}\n\n${HEADING}\n\n${ITEMS}`,
+      ),
+    ],
+  },
   { checkRuns: [done(2)], threads: [greptile.thread('Wrong.')] },
 ])('drift is reported (%#)', (scene) => {
-  expect(hidden(scene).map(isWarning)).toEqual([true]);
+  expect(hidden(scene).filter(isWarning)).toHaveLength(1);
 });
 
 test('it reviews unasked once it has reviewed more often than it was asked', () => {

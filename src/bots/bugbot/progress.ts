@@ -1,7 +1,7 @@
 import type { Facts } from '../../core/facts.js';
 import type { Progress } from '../../core/review-bot.js';
 import type { Waits } from '../../core/settings.js';
-import { noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
+import { noticeSigns, obstacleIn } from '../reading/notices.js';
 import {
   eyesSigns,
   landed,
@@ -12,23 +12,14 @@ import {
   unreviewedRun,
   weigh,
 } from '../reading/signs.js';
-import { account, FOUND, ownsRun, reviewsOf } from './identity.js';
+import { account, CLEAN, FOUND, isVerdict, NOTICES, ownsRun, reviewsOf } from './identity.js';
 
 const REQUEST = /^(?:bugbot run|@?cursor review)/i;
-const CLEAN = /no (?:new )?issues found|found no (?:new )?issues|skipped this commit because no file changed/;
-
-const NOTICES: Notices = [
-  [/Bugbot couldn['’]t run - usage limit reached/, 'quota'],
-  [/<!-- BUGBOT_TOO_LARGE_TO_REVIEW -->/, 'size'],
-  [/^Error$|Bugbot failed to run|Bugbot couldn['’]t run/m, 'error'],
-];
 
 export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progress {
   const reviews = reviewsOf(facts)
-    .filter(({ commit, body }) => commit === facts.pull.head && !obstacleIn(body, NOTICES))
-    .map((review) =>
-      (FOUND.test(review.body) || CLEAN.test(review.body) ? reviewSign : unknownReview)(review, facts),
-    );
+    .filter(({ commit }) => commit === facts.pull.head)
+    .map((review) => (isVerdict(review) ? reviewSign : unknownReview)(review, facts));
 
   // The run is neutral both with findings and after an error, so its text decides.
   const runs = runSigns(facts, ownsRun, (run, at) => {

@@ -1,9 +1,19 @@
 import type { Facts, Review, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
 import type { Severity } from '../../core/settings.js';
+import { byCommit, type ThreadsOn } from '../reading/groups.js';
 import { itemsOf, maskCode, withUnixLines } from '../reading/markdown.js';
 import type { Section } from '../reading/outline.js';
-import { countIn, placeOf, postedIn, remarkOf, shortfall, unread, type Entry } from '../reading/remarks.js';
+import {
+  countIn,
+  placeOf,
+  postedIn,
+  remarkOf,
+  shortfall,
+  unknownLayout,
+  unread,
+  type Entry,
+} from '../reading/remarks.js';
 import { readSections, type Layout } from '../reading/sections.js';
 import { account } from './identity.js';
 
@@ -83,13 +93,11 @@ const LAYOUT: Layout = {
   ],
 };
 
-function entriesOf({ body, commit }: Review, facts: Facts): Entry[] {
+function entriesOf({ body, commit }: Review, threadsOn: ThreadsOn): Entry[] {
   const entries = readSections(body, LAYOUT);
-  if (entries.length === 0 && !KNOWN_BODY.test(body)) {
-    return [unread(body, 'togreen does not know the layout of this review.')];
-  }
+  if (entries.length === 0 && !KNOWN_BODY.test(body)) return [unknownLayout(body)];
   const failedToPost = countIn(body, /Comments failed to post(?: \(|: )(\d+)/);
-  const found = account.threadCount(facts, commit) + failedToPost;
+  const found = threadsOn(commit).length + failedToPost;
   return [...entries, ...shortfall(body, countIn(body, THREADS_DECLARED), found)];
 }
 
@@ -105,9 +113,10 @@ export function hidden(facts: Facts): HiddenRemark[] {
   const reviews = account
     .reviews(facts)
     .filter(({ state, body }) => state !== 'PENDING' && body.trim() !== '');
+  const threadsOn = byCommit(account.threads(facts));
   const overflows = account.comments(facts).filter(({ body }) => body.includes(OVERFLOW));
   return [
-    ...reviews.flatMap((review) => postedIn(entriesOf(review, facts), review, true)),
+    ...reviews.flatMap((review) => postedIn(entriesOf(review, threadsOn), review, true)),
     ...overflows.flatMap(({ body, url }) => postedIn(overflowEntries(body), { commit: null, url }, true)),
   ];
 }

@@ -49,14 +49,6 @@ const REPLIES: Notices = [
   [/^[>#* ]*(?:Rate limit exceeded|Review limit reached|Review rate limited)/im, 'rate_limit'],
 ];
 
-function summaryOf(facts: Facts): Comment | undefined {
-  return account
-    .comments(facts)
-    .filter(({ body }) => body.includes(SUMMARY))
-    .sort((a, b) => a.updatedAt - b.updatedAt)
-    .at(-1);
-}
-
 function between(text: string, opening: string, closing: string): string | undefined {
   const start = text.indexOf(opening);
   if (start === -1) return undefined;
@@ -88,14 +80,24 @@ function noticesOf(summary: Comment, facts: Facts): Sign[] {
   return signs;
 }
 
+/** The summary's part about the last review, if that found nothing. */
+function cleanRecentReview({ body }: Comment): string | undefined {
+  const recent = between(body, '<!-- recent_review_start -->', '<!-- recent_review_end -->');
+  return recent?.includes('No actionable comments were generated') ? recent : undefined;
+}
+
 /** A commit range alone proves nothing, since notices have one too. */
-function coversHead({ body }: Comment, facts: Facts): boolean {
-  const recent = between(body, '<!-- recent_review_start -->', '<!-- recent_review_end -->') ?? '';
+function coversHead(summary: Comment, facts: Facts): boolean {
   return [
-    jsonAfter(body, '<!-- final_review_risk_coverage:', Coverage)?.coveredCommitId,
-    jsonAfter(body, '<!-- change_assessment_commit:', z.string()),
-    recent.includes('No actionable comments were generated') ? RANGE.exec(recent)?.[1] : undefined,
+    jsonAfter(summary.body, '<!-- final_review_risk_coverage:', Coverage)?.coveredCommitId,
+    jsonAfter(summary.body, '<!-- change_assessment_commit:', z.string()),
+    RANGE.exec(cleanRecentReview(summary) ?? '')?.[1],
   ].some((sha) => isHead(sha, facts));
+}
+
+function saysHeadIsClean(summary: Comment, facts: Facts): boolean {
+  const recent = cleanRecentReview(summary);
+  return recent !== undefined && isHead(RANGE.exec(recent)?.[1] ?? facts.pull.head, facts);
 }
 
 /** Empty reviews only carry replies, early batches of comments, or an approval. */
@@ -124,7 +126,7 @@ function statusSigns(status: CommitStatus, done: (at: number) => Sign[]): Sign[]
 }
 
 export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progress {
-  const summary = summaryOf(facts);
+  const summary = account.summary(facts, SUMMARY);
   const notices = summary ? noticesOf(summary, facts) : [];
   const proofs = reviewSigns(facts);
   if (summary?.body.includes(FREE_PLAN) && proofs.length === 0) {
@@ -133,7 +135,10 @@ export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progr
       unavailable(summary.updatedAt, evidence, { occurrence: `comment:${summary.id}`, obstacle: 'refused' }),
     );
   } else if (summary && coversHead(summary, facts)) {
-    proofs.push(landed(summary.updatedAt, 'Its summary names the head as reviewed.'));
+    const covered = [landed(summary.updatedAt, 'Its summary names the head as reviewed.')];
+    // The summary can be edited before the review that holds the findings is posted.
+    const hasVerdict = proofs.length > 0 || saysHeadIsClean(summary, facts);
+    proofs.push(...(hasVerdict ? covered : settling(summary.updatedAt, facts, settle, covered)));
   }
 
   // "Completed" adds nothing to a proof, and does not outweigh a notice.
@@ -161,7 +166,7 @@ export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progr
 
 /** A plain request does nothing for a commit that it has already seen. */
 export function needsFullReview(facts: Facts): boolean {
-  const summary = summaryOf(facts);
+  const summary = account.summary(facts, SUMMARY);
   const reports = [
     ...facts.statuses.filter(ownsStatus).map(({ description }) => description),
     ...facts.checkRuns.filter(ownsRun).map(({ output }) => output.title),
@@ -176,7 +181,7 @@ export function needsFullReview(facts: Facts): boolean {
 /** By default it reviews each push, except to a draft or towards another branch than the default one. */
 export function reviewsUnasked(facts: Facts): boolean {
   const { isDraft, base, defaultBranch } = facts.pull;
-  const summary = summaryOf(facts);
+  const summary = account.summary(facts, SUMMARY);
   const isHeldBack =
     summary && (noticeIn(summary, 'review paused') ?? noticeIn(summary, 'skip review')) !== undefined;
   return !isDraft && base === defaultBranch && !isHeldBack;

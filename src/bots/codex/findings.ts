@@ -1,8 +1,17 @@
 import type { Facts, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
+import { byCommit } from '../reading/groups.js';
 import { before, itemsOf, maskCode, withUnixLines } from '../reading/markdown.js';
 import { priorityIn } from '../reading/priority.js';
-import { placeOf, postedIn, remarkOf, shortfall, unread, type Entry } from '../reading/remarks.js';
+import {
+  placeOf,
+  postedIn,
+  remarkOf,
+  shortfall,
+  unknownLayout,
+  unread,
+  type Entry,
+} from '../reading/remarks.js';
 import { readSections } from '../reading/sections.js';
 import { account, commitNamedIn, isReport } from './identity.js';
 
@@ -36,7 +45,9 @@ function entriesOf(body: string, threads: number): Entry[] {
     ...shortfall(body, badges, entries.length),
     ...readSections(body, { prose: /About Codex/ }),
   ];
-  if (entries.length + problems.length + threads > 0) return [...entries, ...problems];
+  if (entries.length + problems.length > 0) return [...entries, ...problems];
+  if (!isReport(body)) return [unknownLayout(body)];
+  if (threads > 0) return [];
   return [
     unread(body, 'Codex posts a review only when it has findings, but togreen found none in this one.'),
   ];
@@ -44,17 +55,20 @@ function entriesOf(body: string, threads: number): Entry[] {
 
 /** Each review covers the whole pull request, so only those of the head stand. */
 export function hidden(facts: Facts): HiddenRemark[] {
+  const { head, pushedAt } = facts.pull;
+  const threadsOn = byCommit(account.threads(facts));
   const posts = [
     ...account.reviews(facts).filter(({ state, body }) => state !== 'PENDING' && body.trim() !== ''),
-    ...account
-      .comments(facts)
-      .filter(({ body }) => isReport(body))
-      .map((comment) => ({ ...comment, commit: null })),
+    ...account.comments(facts).filter(({ body }) => isReport(body)),
   ];
-  return posts.flatMap(({ body, url, commit: postedOn }) => {
+  return posts.flatMap((post) => {
+    const { body, url } = post;
+    const postedOn = 'commit' in post ? post.commit : null;
     const commit = commitNamedIn(body, facts) ?? postedOn;
-    const entries = entriesOf(body, account.threadCount(facts, postedOn ?? commit));
-    return postedIn(entries, { commit, url }, commit === facts.pull.head);
+    const entries = entriesOf(body, threadsOn(postedOn ?? commit).length);
+    // A comment that names no commit may be about the head if it came after the push.
+    const mayBeOfHead = commit === null && 'createdAt' in post && post.createdAt >= pushedAt;
+    return postedIn(entries, { commit, url }, commit === head || mayBeOfHead);
   });
 }
 

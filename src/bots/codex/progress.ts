@@ -45,7 +45,7 @@ interface Summary {
 }
 
 function summaryOf(facts: Facts): Summary | undefined {
-  const comment = account.comments(facts).findLast(({ body }) => body.includes(SUMMARY));
+  const comment = account.summary(facts, SUMMARY);
   if (comment === undefined) return undefined;
   const row = /^\|[^|\n]{0,20}\*\*Code Review\*\*.*/m.exec(comment.body)?.[0] ?? '';
   const [, , status = '', commit = '', trigger = ''] = row.split('|');

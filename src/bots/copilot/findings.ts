@@ -1,6 +1,7 @@
-import type { Facts, Review, Thread, ThreadComment } from '../../core/facts.js';
+import type { Facts, Thread, ThreadComment } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
 import type { Severity } from '../../core/settings.js';
+import { byCommit } from '../reading/groups.js';
 import { before, itemsOf, maskCode } from '../reading/markdown.js';
 import type { Section } from '../reading/outline.js';
 import {
@@ -10,6 +11,7 @@ import {
   postedIn,
   remarkOf,
   shortfall,
+  unknownLayout,
   unread,
   type Entry,
 } from '../reading/remarks.js';
@@ -25,6 +27,7 @@ const NITPICK = /^\[nitpick\]/;
 const KNOWN_OPENING =
   /<!-- ccr-overview|^#+ (?:pull request overview|copilot review overview|🟢|🟡|🔵)|^Copilot reviewed \d/im;
 const THREADS_DECLARED = /(?:and generated|\*\*Comments generated:\*\*) (\d+)/;
+const LISTS_OPEN_THREADS = /\bOpen \([1-9]|\b[1-9]\d{0,3} open (?:finding|issue)/;
 
 function severityIn(markup: string): Severity | null {
   return (ICON.exec(markup)?.[1]?.toLowerCase() as Severity | undefined) ?? null;
@@ -69,15 +72,16 @@ const LAYOUT: Layout = {
   ],
 };
 
-function entriesOf({ body, commit }: Review, facts: Facts): Entry[] {
+/** `threads` counts those on the review's commit. */
+function entriesOf(body: string, threads: number, isAnyThreadOpen: boolean): Entry[] {
   if (body.trim() === '' || refusalIn(body)) return [];
   const entries = readSections(body, LAYOUT);
   const prose = maskCode(body);
-  const threads = account.threadCount(facts, commit);
   const declared = Math.max(countIn(prose, THREADS_DECLARED), prose.match(/\d\) · New/g)?.length ?? 0);
   if (entries.length + threads + declared > 0) return [...entries, ...shortfall(body, declared, threads)];
-  if (!KNOWN_OPENING.test(prose)) return [unread(body, 'togreen does not know the layout of this review.')];
-  if (/^### 🟡/m.test(prose) && account.threads(facts).length === 0) {
+  if (!KNOWN_OPENING.test(prose)) return [unknownLayout(body)];
+  // A thread that an earlier round resolved explains the verdict only if this review still lists it.
+  if (/^### 🟡/m.test(prose) && !isAnyThreadOpen && !LISTS_OPEN_THREADS.test(prose)) {
     return [unread(body, 'The review recommends changes, but togreen found none in it.')];
   }
   return [];
@@ -85,10 +89,16 @@ function entriesOf({ body, commit }: Review, facts: Facts): Entry[] {
 
 export function hidden(facts: Facts): HiddenRemark[] {
   const deciding = decidingReview(facts);
+  const threads = account.threads(facts);
+  const threadsOn = byCommit(threads);
+  const isAnyThreadOpen = threads.some(({ isResolved }) => !isResolved);
   return account
     .reviews(facts)
     .filter(({ state }) => state !== 'PENDING')
-    .flatMap((review) => postedIn(entriesOf(review, facts), review, review === deciding));
+    .flatMap((review) => {
+      const entries = entriesOf(review.body, threadsOn(review.commit).length, isAnyThreadOpen);
+      return postedIn(entries, review, review === deciding);
+    });
 }
 
 /** An inline comment has no severity of its own. Its review links to it, after an icon. */

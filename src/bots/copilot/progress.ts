@@ -54,9 +54,7 @@ const RULES: ((seen: Seen) => Progress | false | undefined)[] = [
   ({ runs, run, review, now, settle }) => {
     if (runs.length < 2) return undefined;
     if (!run || !hasPassed(run) || (review?.submittedAt ?? Infinity) >= timeOf(run)) return undefined;
-    const until = (run.completedAt ?? timeOf(run)) + settle;
-    const evidence = [`Review run ${run.id} passed, and its review may still follow.`];
-    return now < until && { state: 'running', until, evidence };
+    return awaitingReview(run, now, settle);
   },
 
   ({ review }) => {
@@ -88,17 +86,9 @@ const RULES: ((seen: Seen) => Progress | false | undefined)[] = [
 
   ({ review }) => review && { state: 'landed', evidence: [`Review ${review.id} is of the head.`] },
 
-  ({ run, now, settle }) => {
-    if (run === undefined) return undefined;
-    const until = (run.completedAt ?? timeOf(run)) + settle;
-    return now < until
-      ? {
-          state: 'running',
-          until,
-          evidence: [`Review run ${run.id} passed, and its review may still follow.`],
-        }
-      : { state: 'landed', evidence: [`Review run ${run.id} passed, and no review followed.`] };
-  },
+  ({ run, now, settle }) => run && awaitingReview(run, now, settle),
+
+  ({ run }) => run && { state: 'landed', evidence: [`Review run ${run.id} passed, and no review followed.`] },
 
   ({ runs }) =>
     runs.length > 0 && {
@@ -113,19 +103,24 @@ function timeOf(run: CheckRun): number {
   return run.startedAt ?? run.completedAt ?? 0;
 }
 
-/** GitHub wraps a reply in an empty review, which is no verdict. */
-function carriesReply(review: Review, facts: Facts): boolean {
-  if (review.body.trim() !== '') return false;
-  const positions = facts.threads.map(({ comments }) =>
-    comments.findIndex(({ reviewId }) => reviewId === review.id),
-  );
-  return !positions.includes(0) && positions.some((position) => position > 0);
+/** A review lags its run. */
+function awaitingReview(run: CheckRun, now: number, settle: number): Progress | false {
+  const until = (run.completedAt ?? timeOf(run)) + settle;
+  const evidence = [`Review run ${run.id} passed, and its review may still follow.`];
+  return now < until && { state: 'running', until, evidence };
 }
 
 export function decidingReview(facts: Facts): Review | undefined {
+  const opening = new Set(facts.threads.map(({ comments: [first] }) => first.reviewId));
+  const replying = new Set(
+    facts.threads.flatMap(({ comments }) => comments.slice(1).map(({ reviewId }) => reviewId)),
+  );
+  // GitHub wraps a reply in an empty review, which is no verdict.
+  const carriesReply = ({ id, body }: Review): boolean =>
+    body.trim() === '' && replying.has(id) && !opening.has(id);
   return account
     .reviews(facts)
-    .findLast((review) => review.commit === facts.pull.head && !carriesReply(review, facts));
+    .findLast((review) => review.commit === facts.pull.head && !carriesReply(review));
 }
 
 export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progress {

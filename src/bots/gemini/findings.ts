@@ -1,11 +1,13 @@
-import type { Facts, Thread } from '../../core/facts.js';
+import type { Facts, Review, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { postedIn, remarkOf } from '../reading/remarks.js';
-import { readSections } from '../reading/sections.js';
+import { postedIn, remarkOf, unknownLayout } from '../reading/remarks.js';
+import { readSections, type Layout } from '../reading/sections.js';
 import { account, isCodeReview } from './identity.js';
+import { isUnknown } from './progress.js';
 
 const BADGE = /!\[[\w-]{1,30}\]\(https:\/\/www\.gstatic\.com\/codereviewagent\/[\w.-]{1,60}\)/g;
+const LAYOUT: Layout = { prose: /^(?:using gemini|highlights|changelog)/i };
 
 /** Gravest first, since a security finding has two badges. */
 const SEVERITIES: [RegExp, Severity][] = [
@@ -19,15 +21,15 @@ export function inline({ comments: [{ body }] }: Thread): Remark {
   return remarkOf(body, SEVERITIES.find(([alt]) => alt.test(badges))?.[1] ?? null, BADGE);
 }
 
-/** Its findings are all inline, so only a section that togreen does not know is left to report. */
+/** Its findings are all inline, so only a section or a review that togreen does not know is left to report. */
 export function hidden(facts: Facts): HiddenRemark[] {
-  const reviews = account.reviews(facts).filter(isCodeReview);
-  const deciding = reviews.findLast(({ commit }) => commit === facts.pull.head);
-  return reviews.flatMap((review) =>
-    postedIn(
-      readSections(review.body, { prose: /^(?:using gemini|highlights|changelog)/i }),
-      review,
-      review === deciding,
-    ),
-  );
+  const reviews = account.reviews(facts);
+  const isOfHead = ({ commit }: Review): boolean => commit === facts.pull.head;
+  const deciding = reviews.filter(isCodeReview).findLast(isOfHead);
+  return reviews.flatMap((review) => {
+    if (isUnknown(review)) return postedIn([unknownLayout(review.body)], review, isOfHead(review));
+    return isCodeReview(review)
+      ? postedIn(readSections(review.body, LAYOUT), review, review === deciding)
+      : [];
+  });
 }

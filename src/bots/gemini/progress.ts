@@ -1,4 +1,4 @@
-import type { Facts } from '../../core/facts.js';
+import type { Facts, Review } from '../../core/facts.js';
 import type { Progress } from '../../core/review-bot.js';
 import { noticeSign, noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
 import { eyesSigns, reviewSign, unknownReview, weigh, type Sign } from '../reading/signs.js';
@@ -13,6 +13,11 @@ const NOTICES: Notices = [
   [/Gemini encountered an error/, 'error'],
 ];
 
+export function isUnknown(review: Review): boolean {
+  const { body } = review;
+  return body.trim() !== '' && !isCodeReview(review) && !SUMMARY.test(body) && !obstacleIn(body, NOTICES);
+}
+
 /** The shutdown holds for later pushes too, unless a review has come since. */
 function shutdownSigns(facts: Facts): Sign[] {
   const lastReview = account.reviews(facts).findLast(isCodeReview)?.submittedAt ?? 0;
@@ -24,13 +29,11 @@ function shutdownSigns(facts: Facts): Sign[] {
 
 export function progress(facts: Facts): Progress {
   const atHead = account.reviews(facts).filter(({ commit }) => commit === facts.pull.head);
-  const others = atHead.filter(
-    (review) => !isCodeReview(review) && review.body.trim() !== '' && !SUMMARY.test(review.body),
-  );
+  const others = atHead.filter((review) => !isCodeReview(review) && !SUMMARY.test(review.body));
   const comments = account.comments(facts).filter(({ body }) => !SUMMARY.test(body));
   return weigh([
     ...atHead.filter(isCodeReview).map((review) => reviewSign(review, facts)),
-    ...others.filter(({ body }) => !obstacleIn(body, NOTICES)).map((review) => unknownReview(review, facts)),
+    ...atHead.filter(isUnknown).map((review) => unknownReview(review, facts)),
     ...noticeSigns([...others, ...comments], NOTICES, facts),
     ...shutdownSigns(facts),
     ...eyesSigns(account, facts),

@@ -1,9 +1,20 @@
 import type { Facts, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
+import { byCommit } from '../reading/groups.js';
 import { before, itemsOf, maskCode, withUnixLines } from '../reading/markdown.js';
 import { obstacleIn } from '../reading/notices.js';
 import { priorityIn } from '../reading/priority.js';
-import { countIn, placeOf, postedIn, remarkOf, shortfall, unread, type Entry } from '../reading/remarks.js';
+import {
+  countIn,
+  placeOf,
+  postedByRun,
+  postedIn,
+  remarkOf,
+  shortfall,
+  unknownLayout,
+  unread,
+  type Entry,
+} from '../reading/remarks.js';
 import { readSections, type Layout } from '../reading/sections.js';
 import { newestRun } from '../reading/signs.js';
 import { account, ownsRun, summariesOf, type Summary } from './identity.js';
@@ -50,7 +61,7 @@ function summaryEntries({ body }: Summary, outside: number): Entry[] {
     prose.match(UNLINKED_FINDING)?.length ?? 0,
     prose.includes(OUTSIDE_SECTION) ? outside + 1 : 0,
   );
-  return entries.length > 0 ? entries : shortfall(body, declared, outside);
+  return [...entries, ...shortfall(body, declared, outside + entries.length)];
 }
 
 function bulletEntry(text: string): Entry & { commit: string | null } {
@@ -70,13 +81,18 @@ function outsideEntries(body: string): Entry[] {
   return [unread(body, 'This comment is for findings outside the diff, but togreen found none in it.')];
 }
 
+/** Its reviews have no body, so any text in one is unknown. */
+function reviewEntries(body: string): Entry[] {
+  const entries = readSections(body, LAYOUT);
+  return entries.length > 0 || body.trim() === '' ? entries : [unknownLayout(body)];
+}
+
 function uncountedByRun(facts: Facts, threadless: number): HiddenRemark[] {
   const run = newestRun(facts, ownsRun);
   if (run === undefined) return [];
-  const { head, url } = facts.pull;
+  const threads = byCommit(account.threads(facts))(facts.pull.head);
   const declared = countIn(run.output.summary, /\b(\d{1,9}) comments? added/);
-  const entries = shortfall(run.output.summary, declared, account.threadCount(facts, head) + threadless);
-  return postedIn(entries, { commit: head, url: run.url ?? url }, true);
+  return postedByRun(shortfall(run.output.summary, declared, threads.length + threadless), run, facts);
 }
 
 export function hidden(facts: Facts): HiddenRemark[] {
@@ -94,7 +110,7 @@ export function hidden(facts: Facts): HiddenRemark[] {
     ...account
       .reviews(facts)
       .filter(({ state, body }) => state !== 'PENDING' && !obstacleIn(body, NOTICES))
-      .flatMap((review) => postedIn(readSections(review.body, LAYOUT), review, review.commit === head)),
+      .flatMap((review) => postedIn(reviewEntries(review.body), review, review.commit === head)),
   ];
   return [...remarks, ...uncountedByRun(facts, remarks.filter(({ standing }) => standing).length)];
 }

@@ -7,9 +7,9 @@ export interface Account {
   hasLogin(login: string): boolean;
   reviews(facts: Facts): Review[];
   comments(facts: Facts): Comment[];
+  /** Of its comments with this marker, the one that was edited last. */
+  summary(facts: Facts, marker: string): Comment | undefined;
   threads(facts: Facts): Thread[];
-  /** How many threads it opened on a commit. */
-  threadCount(facts: Facts, commit: string | null): number;
 }
 
 /** Recognises a check run by its name and its app, whose slug is the account's login. */
@@ -20,15 +20,17 @@ export function runNamed(name: string, account: Account): (run: CheckRun) => boo
 export function accountOf(...logins: string[]): Account {
   const hasLogin = (login: string): boolean => logins.includes(login.toLowerCase());
   const isAuthor = (actor: Actor): boolean => actor.isBot && hasLogin(actor.login);
-  const threads = (facts: Facts): Thread[] =>
-    facts.threads.filter(({ comments }) => isAuthor(comments[0].author));
+  const comments = (facts: Facts): Comment[] => facts.comments.filter(({ author }) => isAuthor(author));
   return {
     isAuthor,
     hasLogin,
-    threads,
+    comments,
     reviews: (facts) => facts.reviews.filter(({ author }) => isAuthor(author)),
-    comments: (facts) => facts.comments.filter(({ author }) => isAuthor(author)),
-    threadCount: (facts, commit) =>
-      threads(facts).filter(({ comments: [first] }) => first.commit === commit).length,
+    summary: (facts, marker) =>
+      comments(facts)
+        .filter(({ body }) => body.includes(marker))
+        .sort((a, b) => a.updatedAt - b.updatedAt)
+        .at(-1),
+    threads: (facts) => facts.threads.filter(({ comments: [first] }) => isAuthor(first.author)),
   };
 }

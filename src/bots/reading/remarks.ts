@@ -1,4 +1,4 @@
-import type { Review } from '../../core/facts.js';
+import type { CheckRun, Facts, Review } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
 import type { Severity } from '../../core/settings.js';
 import { strip, suggestionIn, withUnixLines } from './markdown.js';
@@ -52,6 +52,11 @@ export function unread(text: string, warning: string): Entry {
   return { ...NOWHERE, body: text.trim(), severity: null, suggestion: null, warning };
 }
 
+/** A whole review in a form that the adapter does not know. Another sign of the bot's must not pass it off as clean. */
+export function unknownLayout(body: string): Entry {
+  return unread(body, 'togreen does not know the layout of this review.');
+}
+
 /** One entry for the text if it declares more findings than were found, else none. */
 export function shortfall(text: string, declared: number, found: number): Entry[] {
   if (found >= declared) return [];
@@ -63,11 +68,15 @@ export function countIn(text: string, pattern: RegExp): number {
   return Number(pattern.exec(text)?.[1] ?? 0);
 }
 
-/** Ties entries to the review, comment or run that they were read from. */
+/** Ties entries to the review or comment that they were read from. */
 export function postedIn(
   entries: Entry[],
   { commit, url }: Pick<Review, 'commit' | 'url'>,
   standing: boolean,
 ): HiddenRemark[] {
   return entries.map((entry) => ({ commit, url, standing, ...entry }));
+}
+
+export function postedByRun(entries: Entry[], run: CheckRun, { pull }: Facts): HiddenRemark[] {
+  return postedIn(entries, { commit: pull.head, url: run.url ?? pull.url }, true);
 }

@@ -1,10 +1,20 @@
 import type { Facts, Review, Thread } from '../../core/facts.js';
 import type { HiddenRemark, Remark } from '../../core/review-bot.js';
 import type { Severity } from '../../core/settings.js';
+import { byCommit } from '../reading/groups.js';
 import { before, itemsOf, withUnixLines } from '../reading/markdown.js';
-import { NOWHERE, postedIn, remarkOf, shortfall, unread, type Entry } from '../reading/remarks.js';
+import {
+  NOWHERE,
+  postedIn,
+  remarkOf,
+  shortfall,
+  unknownLayout,
+  unread,
+  type Entry,
+} from '../reading/remarks.js';
 import { readSections } from '../reading/sections.js';
 import { account, isFullReview } from './identity.js';
+import { isUnknown } from './progress.js';
 
 const TYPE = /^\W{0,8}(issue|suggestion|nitpick|question|security)(?: \(([\w -]{1,30})\))?:/;
 const SEVERITIES: Partial<Record<string, Severity>> = {
@@ -29,20 +39,18 @@ function bulletsIn(text: string): string[] {
   return itemsOf(text, /^[-*] /gm).map((item) => item.text.trim().replace(LINK, ''));
 }
 
-function entriesOf({ body, commit }: Review, facts: Facts): Entry[] {
+function entriesOf(body: string, threads: Thread[]): Entry[] {
   const text = withUnixLines(body).trim();
   const groups = itemsOf(before(text, FEEDBACK_END), GROUP);
   const bullets = (isSecurity: boolean): string[] => {
     const chosen = groups.filter(({ groups: { name } }) => (name === 'Security issues') === isSecurity);
     return bulletsIn(chosen.map((group) => group.text).join(''));
   };
-  const threads = account
-    .threads(facts)
-    .map(({ comments: [first] }) => first)
-    .filter((first) => first.commit === commit);
 
   // A security result is listed here and, where its line is in the diff, has a thread as well.
-  const security = bullets(true).filter((bullet) => !threads.some((first) => first.body.includes(bullet)));
+  const security = bullets(true).filter(
+    (bullet) => !threads.some(({ comments: [first] }) => first.body.includes(bullet)),
+  );
   const general = bullets(false);
   const greeting = text.split('\n', 1).join();
   const declared = [...greeting.matchAll(/\b(\d{1,9}) (?:\w+ )?issue/g)].reduce(
@@ -63,11 +71,17 @@ function entriesOf({ body, commit }: Review, facts: Facts): Entry[] {
 }
 
 export function hidden(facts: Facts): HiddenRemark[] {
-  const reviews = account
-    .reviews(facts)
-    .filter((review) => review.state !== 'PENDING' && isFullReview(review));
-  const deciding = reviews.findLast(({ commit }) => commit === facts.pull.head);
-  return reviews.flatMap((review) => postedIn(entriesOf(review, facts), review, review === deciding));
+  const reviews = account.reviews(facts).filter(({ state }) => state !== 'PENDING');
+  const threadsOn = byCommit(account.threads(facts));
+  const isOfHead = ({ commit }: Review): boolean => commit === facts.pull.head;
+  const deciding = reviews.filter(isFullReview).findLast(isOfHead);
+  return reviews.flatMap((review) => {
+    const { body, commit } = review;
+    if (isUnknown(review)) return postedIn([unknownLayout(body)], review, isOfHead(review));
+    return isFullReview(review)
+      ? postedIn(entriesOf(body, threadsOn(commit)), review, review === deciding)
+      : [];
+  });
 }
 
 export function inline({ comments: [{ body }] }: Thread): Remark {

@@ -1,4 +1,4 @@
-import type { Facts } from '../../core/facts.js';
+import type { Facts, Review } from '../../core/facts.js';
 import type { Progress } from '../../core/review-bot.js';
 import type { Waits } from '../../core/settings.js';
 import { noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
@@ -14,17 +14,17 @@ const NOTICES: Notices = [
   [/^Sorry/, 'refused'],
 ];
 
+export function isUnknown(review: Review): boolean {
+  const body = review.body.trim();
+  return body !== '' && !isFullReview(review) && !QUICK_CHECK.test(body) && !obstacleIn(body, NOTICES);
+}
+
 export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progress {
   const atHead = account
     .reviews(facts)
     .filter(({ commit, body }) => commit === facts.pull.head && body.trim() !== '');
   const full = atHead.filter(isFullReview).map((review) => reviewSign(review, facts));
-  const unknown = atHead
-    .filter(
-      (review) =>
-        !isFullReview(review) && !QUICK_CHECK.test(review.body.trim()) && !obstacleIn(review.body, NOTICES),
-    )
-    .map((review) => unknownReview(review, facts));
+  const unknown = atHead.filter(isUnknown).map((review) => unknownReview(review, facts));
 
   // A green run shows no review, and a red one can stand for blocking security findings in a real review.
   const runs = runSigns(facts, ownsRun, (run, at) => {

@@ -7,6 +7,7 @@ import { commandIn } from '../inbox/commands.js';
 import { markerOf } from '../record/read-marker.js';
 import type { HiddenRemark, Remark, ReviewBot } from '../review-bot.js';
 import { oneLine } from '../words.js';
+import { unwithdrawnChangeRequests } from './opinions.js';
 import { isTrusted, verdictIn } from './trust.js';
 
 export interface Collected extends Finding {
@@ -18,8 +19,13 @@ const NOWHERE = { path: null, line: null, startLine: null, severity: null, sugge
 
 /** Everything that these bots, and people with write access, have objected to. Nobody else's text gets in. */
 export function collectFindings(facts: Facts, bots: readonly ReviewBot[]): Collected[] {
+  const reviewById = new Map<string | null, Review>(facts.reviews.map((review) => [review.id, review]));
   const all = [
-    ...facts.threads.flatMap((thread) => fromThread(thread, facts, bots) ?? []),
+    ...facts.threads.flatMap((thread) => {
+      // An adapter needs only the review that opened the thread, and each reply adds another to search through.
+      const review = reviewById.get(thread.comments[0].reviewId);
+      return fromThread(thread, { ...facts, reviews: review ? [review] : [] }, bots) ?? [];
+    }),
     ...bots.flatMap((bot) => bot.hidden(facts).map((remark) => fromHidden(remark, bot.id, bot))),
     ...changeRequests(facts).map((review) => fromChangeRequest(review)),
     ...gateFindings(facts),
@@ -30,17 +36,8 @@ export function collectFindings(facts: Facts, bots: readonly ReviewBot[]): Colle
   return [...byId.values()];
 }
 
-/** The reviews by which people with write access ask for changes and that they have not withdrawn. */
-export function standingChangeRequests(facts: Facts): Review[] {
-  const verdicts = facts.reviews.filter(({ state }) => state !== 'COMMENTED' && state !== 'PENDING');
-  const newest = new Map(verdicts.map((review) => [review.author.login, review]));
-  return [...newest.values()].filter(
-    ({ state, author }) => state === 'CHANGES_REQUESTED' && isTrusted(author, facts),
-  );
-}
-
 function changeRequests(facts: Facts): Review[] {
-  return standingChangeRequests(facts).filter(
+  return unwithdrawnChangeRequests(facts).filter(
     (review) => review.body.trim() !== '' && !verdictIn(review, facts),
   );
 }

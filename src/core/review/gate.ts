@@ -49,12 +49,15 @@ function isActive(bot: ReviewBot, facts: Facts, recentActors: Actor[]): boolean 
     ...facts.comments
       .filter((comment) => facts.readAt - comment.updatedAt < RECENT)
       .map(({ author }) => author),
+    // Codex can review, and find nothing, with reactions alone. They carry no account type.
+    ...facts.reactions.map(({ login }) => ({ login, isBot: true })),
   ];
   return (
     [...recentActors, ...facts.reviewRequests, ...speakers].some((actor) => bot.isAuthor(actor)) ||
     facts.checkRuns.some((run) => bot.ownsRun(run, facts)) ||
     facts.statuses.some((status) => bot.ownsStatus(status)) ||
-    (bot.id === 'copilot' && facts.rules.copilotReviews !== null)
+    (bot.id === 'copilot' && facts.rules.copilotReviews !== null) ||
+    bot.progress(facts, { settle: 0 }).state !== 'not_started'
   );
 }
 
