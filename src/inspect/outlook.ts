@@ -5,6 +5,9 @@ import type { PullContext } from '../github/client.js';
 import { readChecks } from '../github/checks.js';
 import { readChangedFiles, readWorkflowFiles } from '../github/files.js';
 
+/** GitHub lists no more of a pull request's files. */
+const MOST_LISTED_FILES = 3000;
+
 /** Looks for signs of the CI that is to come, for a head on which nothing has reported. */
 export async function readOutlook(pull: PullContext, reading: Reading): Promise<CiReading['outlook']> {
   const { head, base, branch, baseTip } = reading.facts.pull;
@@ -25,7 +28,8 @@ export async function readOutlook(pull: PullContext, reading: Reading): Promise<
   const hasOtherCi = checks.some(
     ({ run, checkRunId }) => run === null && !actionsJobs.has(checkRunId ?? NaN),
   );
-  return hasOtherCi || workflows.some(({ text }) => workflowApplies(text, changes))
+  const mayLackFiles = changes.changedFiles.length >= MOST_LISTED_FILES;
+  return hasOtherCi || mayLackFiles || workflows.some(({ text }) => workflowApplies(text, changes))
     ? 'expected'
     : 'filtered_out';
 }

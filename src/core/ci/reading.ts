@@ -25,40 +25,55 @@ export interface Reviewers {
 }
 
 const PASSING = ['success', 'neutral', 'skipped'];
+/** Tells Copilot's run, before it has a check run, from GitHub's other `dynamic` ones, such as CodeQL's. */
+const COPILOTS_RUN = /\bcopilot\b/i;
 
 /** The newest attempt of each check, the workflow runs that have not said all yet, and what is required but absent. */
 export function readChecks(facts: CheckFacts, required: string[], reviewers: Reviewers): Check[] {
-  const runs = newest(facts.workflowRuns, (run) => `${run.workflowId} ${run.event}`);
-  const runOfSuite = new Map(facts.workflowRuns.map((run) => [run.suiteId ?? NaN, run]));
-  const runOf = (check: CheckRun): WorkflowRun | undefined => runOfSuite.get(check.suiteId ?? -1);
-
-  const unreplaced = facts.checkRuns.filter((check) => {
+  const runOfSuite = new Map(facts.workflowRuns.map((run) => [run.suiteId, run]));
+  const runOf = ({ suiteId }: CheckRun): WorkflowRun | undefined =>
+    suiteId === null ? undefined : runOfSuite.get(suiteId);
+  const currentRuns = new Set(newest(facts.workflowRuns, (run) => `${run.workflowId} ${run.event}`));
+  const isCurrent = (check: CheckRun): boolean => {
     const run = runOf(check);
-    return !reviewers.ownRun(check) && (run === undefined || runs.includes(run));
-  });
+    return run === undefined || currentRuns.has(run);
+  };
+
+  const reviewersChecks = new Set(facts.checkRuns.filter((check) => reviewers.ownRun(check)));
+  const reviewersRuns = new Set([...reviewersChecks].map(runOf));
+  const isReviewers = (run: WorkflowRun | undefined): boolean =>
+    run?.event === 'dynamic' && (reviewersRuns.has(run) || COPILOTS_RUN.test(run.name));
+
+  const requiredNames = new Set(required);
+  const ci = facts.checkRuns
+    .filter((check) => isCurrent(check) && !reviewersChecks.has(check))
+    .filter((check) => requiredNames.has(check.name) || !isReviewers(runOf(check)));
   // Two workflows may each have a job of one name, so the name alone never collapses checks.
-  const jobs = newest(unreplaced, (check) => JSON.stringify([check.app, runOf(check)?.id, check.name])).map(
-    (check) => fromCheckRun(check, runOf(check)),
+  const jobs = newest(ci, (check) => JSON.stringify([check.app, runOf(check)?.id, check.name])).map((check) =>
+    fromCheckRun(check, runOf(check)),
   );
-  const reviewerRuns = new Set(facts.checkRuns.filter((check) => reviewers.ownRun(check)).map(runOf));
-  const unexplained = runs
-    .filter((run) => run.event !== 'dynamic' && !reviewerRuns.has(run))
-    .map(fromWorkflowRun)
-    .filter(
-      ({ state, run }) =>
-        state !== 'passed' && !jobs.some((job) => job.run?.id === run?.id && job.state === state),
-    );
+  const runs = [...currentRuns].filter((run) => !isReviewers(run)).map(fromWorkflowRun);
   const statuses = facts.statuses.filter((status) => !reviewers.ownStatus(status)).map(fromStatus);
 
+  // A replaced job's failure is ignored, so it cannot stand for a required check that its successor lacks.
   const reported = new Set([
-    ...facts.checkRuns.map(({ name }) => name),
-    ...facts.statuses.map((s) => s.context),
+    ...facts.checkRuns
+      .filter((check) => isCurrent(check) || stateOf(check) === 'passed')
+      .map(({ name }) => name),
+    ...facts.statuses.map(({ context }) => context),
   ]);
   const missing = required.filter((name) => !reported.has(name)).map(missingCheck);
-  return [...jobs, ...unexplained, ...statuses, ...missing].map((check) => ({
+  return [...jobs, ...unexplained(runs, jobs), ...statuses, ...missing].map((check) => ({
     ...check,
-    isRequired: required.includes(check.name),
+    isRequired: requiredNames.has(check.name),
   }));
+}
+
+/** The workflow runs that have not passed, and have no job that says the same. */
+function unexplained(runs: Check[], jobs: Check[]): Check[] {
+  const story = ({ run, state }: Check): string => `${run?.id} ${state}`;
+  const told = new Set(jobs.map(story));
+  return runs.filter((run) => run.state !== 'passed' && !told.has(story(run)));
 }
 
 function newest<Item extends { id: number }>(items: Item[], groupOf: (item: Item) => string): Item[] {
