@@ -1,8 +1,9 @@
 import { homeOf, privateDir } from '../config/home.js';
 import type { Finding } from '../core/finding.js';
+import type { RepoEvidence } from '../core/triage/evidence.js';
 import type { PullContext } from '../github/client.js';
 import { Clone } from '../workspace/clone.js';
-import { gatherEvidence, type RepoEvidence } from '../workspace/evidence.js';
+import { gatherEvidence } from '../workspace/evidence.js';
 import type { Access } from './access.js';
 
 export function openClone({ env, token }: Access, { ref, signal }: PullContext, url: string): Promise<Clone> {

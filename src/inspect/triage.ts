@@ -1,11 +1,11 @@
 import type { Score } from '../core/finding.js';
 import type { Settings } from '../core/settings.js';
 import type { Reading } from '../core/take-snapshot.js';
+import type { RepoEvidence } from '../core/triage/evidence.js';
 import { scoreFinding } from '../core/triage/score.js';
 import { type PlannedSlice, planSlices } from '../core/triage/slices.js';
 import type { PullContext } from '../github/client.js';
 import { readRepository } from '../github/repository.js';
-import type { RepoEvidence } from '../workspace/evidence.js';
 import type { Access } from './access.js';
 import { checkOf, type CheckResult, type OpenFinding, unsettledIn } from './check.js';
 import { openClone, readEvidence } from './evidence.js';

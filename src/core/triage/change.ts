@@ -1,11 +1,11 @@
 import picomatch from 'picomatch';
+import { listed } from '../words.js';
 import { parsePatch, type ChangedFile, type FilePatch } from './patch.js';
 import { isTestPath } from './paths.js';
 import { traitsOf, type Traits } from './traits.js';
 
 export interface FileChange extends ChangedFile, Traits {
   isTest: boolean;
-  isNew: boolean;
 }
 
 /** A trait holds for the change if it holds for any of its files. */
@@ -27,7 +27,6 @@ const CONFIRMED_TRAITS: [keyof Traits, string][] = [
   ['changesPublicApi', 'it changes public API'],
   ['editsCi', 'it edits the CI configuration'],
 ];
-const MAX_NAMED_PATHS = 3;
 
 export function describeChange(patch: string): Change {
   return changeOf(parsePatch(patch));
@@ -40,9 +39,8 @@ export function describeReplacement({ path, ...hunk }: Replacement): Change {
       previousPath: null,
       status: 'modified',
       kind: 'text',
-      modeChanged: false,
-      added: hunk.after.filter((line) => !hunk.before.includes(line)).length,
-      removed: hunk.before.filter((line) => !hunk.after.includes(line)).length,
+      added: countAbsent(hunk.after, new Set(hunk.before)),
+      removed: countAbsent(hunk.before, new Set(hunk.after)),
       hunks: [hunk],
     },
   ]);
@@ -60,7 +58,7 @@ export function reasonsToConfirm(change: Change, protectedPaths: string[]): stri
   });
   return reasons
     .filter(({ paths }) => paths.length > 0)
-    .map(({ reason, paths }) => `${reason} (${named(paths)})`);
+    .map(({ reason, paths }) => `${reason} (${listed(paths, 3)})`);
 }
 
 /** Both ends of a rename count. */
@@ -81,9 +79,8 @@ export function protectedAmong(paths: string[], protectedPaths: string[]): strin
 
 function changeOf(patches: FilePatch[]): Change {
   const files = patches.map((patch): FileChange => {
-    const { path, previousPath, status, kind, modeChanged, added, removed } = patch;
-    const file = { path, previousPath, status, kind, modeChanged, added, removed };
-    return { ...file, isTest: isTestPath(path), isNew: status === 'added', ...traitsOf(patch) };
+    const { hunks: _hunks, ...file } = patch;
+    return { ...file, isTest: isTestPath(file.path), ...traitsOf(patch) };
   });
   const any = (trait: keyof Traits): boolean => files.some((file) => file[trait]);
   return {
@@ -97,7 +94,6 @@ function changeOf(patches: FilePatch[]): Change {
   };
 }
 
-function named(paths: string[]): string {
-  const shown = paths.slice(0, MAX_NAMED_PATHS).join(', ');
-  return paths.length > MAX_NAMED_PATHS ? `${shown} and ${paths.length - MAX_NAMED_PATHS} more` : shown;
+function countAbsent(lines: string[], from: Set<string>): number {
+  return lines.filter((line) => !from.has(line)).length;
 }

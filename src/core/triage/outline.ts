@@ -15,9 +15,12 @@ const MAX_PATTERN_INPUT = 400;
 export function outline(lines: string[], heading = ''): CodeLine[] {
   const code: CodeLine[] = [];
   let previous: CodeLine | null = heading ? { text: heading, indent: 0, parent: null } : null;
+  let isInBlockComment = false;
   for (const line of lines) {
     const text = line.trim();
-    if (text === '' || COMMENT.test(text)) continue;
+    const isComment: boolean = isInBlockComment || COMMENT.test(text);
+    isInBlockComment = (isInBlockComment || text.startsWith('/*')) && !text.includes('*/');
+    if (text === '' || isComment) continue;
     const indent = line.length - line.trimStart().length;
     let parent: CodeLine | null = previous;
     while (parent && parent.indent >= indent) parent = parent.parent;

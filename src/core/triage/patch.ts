@@ -14,7 +14,6 @@ export interface ChangedFile {
   previousPath: string | null;
   status: 'added' | 'modified' | 'deleted' | 'renamed';
   kind: 'text' | 'binary' | 'symlink' | 'submodule';
-  modeChanged: boolean;
   added: number;
   removed: number;
 }
@@ -65,7 +64,6 @@ function parseFile(lines: string[]): FilePatch {
     previousPath: renamedFrom === undefined ? null : unquote(renamedFrom),
     status,
     kind,
-    modeChanged: header('old mode ') !== undefined,
     ...parseHunks(lines.slice(headers.length)),
   };
 }

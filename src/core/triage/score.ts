@@ -5,8 +5,6 @@ import type { RepoEvidence } from './evidence.js';
 import { readFinding, type Reading, type ScoreInput } from './reading.js';
 import { sumOf } from './tiers.js';
 
-export type { RepoEvidence, ScoreInput };
-
 interface Case extends Reading {
   evidence: RepoEvidence | null;
   assessment: Assessment | undefined;

@@ -1,6 +1,6 @@
 import { TIERS, type Score } from '../finding.js';
 
-export const BASE_SCORE = 50;
+const BASE_SCORE = 50;
 
 /** The score with the more careful tier, or within one tier the lower one. */
 export function moreCareful(a: Score, b: Score): Score {

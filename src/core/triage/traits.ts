@@ -29,6 +29,7 @@ const TEST_CASE =
   /^(?:(?:it|test|specify|scenario)\b ?[.("]|(?:async )?def test|func Test|t\.Run\(|#\[(?:\w+::)?test\b|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test|TestMethod|TestCase)\b)/;
 const SKIP =
   /\b(?:it|test|describe|suite|context|this|t)(?:\.\w+)?\.(?:skip|skipIf|only|todo|failing|fixme|Skip|Skipf|SkipNow)\b|^(?:[xf](?:it|describe)|xtest|xcontext|skip|pending)\b(?: ?[("]|$)|\b(?:skip|todo|only): (?:true|"")|\b(?:pytest|unittest|mark|self)\.(?:skip\w*|xfail|expectedFailure)\b|^#\[ignore\b|^@(?:Disabled|Ignore|skip)|^\[Ignore\b|\bSkip ?= ?""|\bAssert\.(?:Ignore|Inconclusive)\b|^return;?$/;
+const SKIP_IN_ANY_LANGUAGE = /skip|ignore|disable|pending|incomplete|^(?:return|exit(?: 0)?);?$/i;
 const ERROR_HANDLING =
   /\b(?:try|catch|finally|throws?|raise|except|rescue|ensure|panic|recover|reject|unwrap\w*|Err|Errorf)\b|\berr [!=]= nil/g;
 const ASYNC = /\b(?:async|suspend)\b/;
@@ -69,19 +70,20 @@ function testTraitsOf(file: FilePatch, sides: Sides): Pick<Traits, 'changesAsser
   const wasTest = isTestPath(formerPath) && !isProsePath(formerPath);
   const hasInlineTests = !wasTest && formerPath.endsWith('.rs');
   if (!wasTest && !hasInlineTests) return { changesAssertions: false, weakensTests: false };
-  if (isFixturePath(formerPath) || !languageOf(formerPath)) {
-    const onlyGrows = file.removed === 0 && file.kind === 'text' && !isFixturePath(formerPath);
+  const grows = (pattern: RegExp): number => count(sides.after, pattern) - count(sides.before, pattern);
+  const isGone = wasTest && (file.status === 'deleted' || stopsBeingRun(formerPath, file.path));
+  if (isFixturePath(formerPath)) return { changesAssertions: file.status !== 'added', weakensTests: isGone };
+  if (!languageOf(formerPath)) {
+    const isOld = file.status !== 'added';
     return {
-      changesAssertions: file.status !== 'added' && !onlyGrows,
-      weakensTests: file.status === 'deleted',
+      changesAssertions: isOld && (file.removed > 0 || file.kind !== 'text'),
+      weakensTests: isGone || (isOld && grows(SKIP_IN_ANY_LANGUAGE) > 0),
     };
   }
   const assertion = hasInlineTests ? RUST_ASSERTION : ASSERTION;
   const isExpectation = (line: CodeLine): boolean =>
     (wasTest && TABLE_ROW.test(line.text)) || lineage(line).some((outer) => assertion.test(syntaxOf(outer)));
   const isImport = ({ text }: CodeLine): boolean => /^(?:import|from|using|use) |= require\(/.test(text);
-  const grows = (pattern: RegExp): number => count(sides.after, pattern) - count(sides.before, pattern);
-  const isGone = wasTest && (file.status === 'deleted' || stopsBeingRun(formerPath, file.path));
   return {
     changesAssertions: loses(sides, (line) => !isImport(line) && isExpectation(line)),
     weakensTests:

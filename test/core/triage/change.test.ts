@@ -17,9 +17,9 @@ describe('reading a diff', () => {
       renameOf('old name', 'new name'),
     ].join('\n');
     expect(describeChange(patch).files).toMatchObject([
-      { path: 'café "x".txt', modeChanged: true },
+      { path: 'café "x".txt' },
       { path: 'a b/ü.png', kind: 'binary' },
-      { path: 'link', kind: 'symlink', isNew: true, added: 1 },
+      { path: 'link', kind: 'symlink', status: 'added', added: 1 },
       { path: 'gone', status: 'deleted', removed: 2, added: 0 },
       { path: 'no/prefix', kind: 'submodule' },
       { path: 'new name', previousPath: 'old name', status: 'renamed' },
@@ -100,6 +100,9 @@ describe('tests', () => {
     ['src/a.rs', '+    #[ignore]'],
     ['ATest.java', '-  @Test'],
     ['ATests.cs', '-[Fact]', '+[Fact(Skip = "later")]'],
+    ['a.test.ts', '+/*', " it('a', () => {", '   expect(a).toBe(1);', ' });', '+*/'],
+    ['tests/ATest.php', '+    $this->markTestSkipped();'],
+    ['test/a.sh', '+exit 0'],
     ['a_spec.rb', "-  it 'a' do", "+  xit 'a' do"],
   ])('a test is weakened in %s %s', (path, ...lines) => {
     expect(traitsOf(patchOf(path, lines))).toContain('weakensTests');
@@ -107,6 +110,7 @@ describe('tests', () => {
 
   test('a test renamed out of the suite is weakened, and one that moves is not', () => {
     expect(traitsOf(renameOf('test/a.test.ts', 'test/a.ts'))).toEqual(['weakensTests']);
+    expect(traitsOf(renameOf('tests/ATest.php', 'tests/A.php'))).toEqual(['weakensTests']);
     expect(traitsOf(renameOf('test/a.test.ts', 'test/b.test.ts'))).toEqual([]);
   });
 
