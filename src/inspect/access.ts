@@ -3,7 +3,9 @@ import { endpointOf, findCredentials } from '../config/github.js';
 import type { RepoRef } from '../core/pull-ref.js';
 import { GitHub } from '../github/client.js';
 import { type Identity, readIdentity } from './identity.js';
+import { Perishables } from './perishables.js';
 
+/** A worker lives for weeks, and must not go on committing unsigned after signing is switched on. */
 const IDENTITY_LIFE_MS = 3000;
 
 /** The operator's means in one repository: a token's connection to GitHub, and who they are to git. */
@@ -26,10 +28,11 @@ export async function openAccess(env: Env): Promise<AccessTo> {
   }
   const { token } = credentials;
   const github = new GitHub({ apiUrl, graphqlUrl, token });
-  let known = { at: Date.now(), identity: readIdentity(env) };
-  return async () => {
-    // A worker lives for weeks, and must not go on committing unsigned after signing is switched on.
-    if (Date.now() - known.at > IDENTITY_LIFE_MS) known = { at: Date.now(), identity: readIdentity(env) };
-    return { env, token, github, identity: await known.identity };
-  };
+  const identities = new Perishables<Identity>(IDENTITY_LIFE_MS);
+  return async () => ({
+    env,
+    token,
+    github,
+    identity: await identities.obtain('operator', () => readIdentity(env)),
+  });
 }

@@ -7,7 +7,7 @@ const MOST_ISSUES = 3;
 
 /** The issues that a text says it closes. Anyone can open one, and a stranger's text is never given to an agent. */
 export async function readLinkedIssues(ctx: RepoContext, text: string): Promise<string | null> {
-  const numbers = issuesClosedBy(text)
+  const numbers = issuesClosedBy(text, ctx.ref)
     .toSorted((one, other) => one - other)
     .slice(0, MOST_ISSUES);
   const texts = await Promise.all(

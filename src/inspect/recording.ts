@@ -1,4 +1,4 @@
-import type { Actor, Facts } from '../core/facts.js';
+import type { Actor, Facts, Reaction } from '../core/facts.js';
 import type { PullRef } from '../core/pull-ref.js';
 import { markerIn } from '../core/record/read-marker.js';
 import { trailerIn, trailerLine } from '../core/record/trailer.js';
@@ -15,31 +15,39 @@ export interface Recording {
 }
 
 const REMOVED = '[removed]';
+const UNTYPED_LOGINS = ['resolvedBy', 'autoMergeBy'];
 const REVIEW_REQUEST = /^\S{1,30} (?:full )?(?:review|run)\b.{0,20}/;
 
 /** The bots' texts stay, since they are the evidence. People's names and words go, and so do secrets. */
-export function recordingOf({ facts, panel }: Reading, ref: PullRef, token: string): Recording {
-  const people = new Map<string, string>();
+export function recordingOf({ facts, bots, panel }: Reading, ref: PullRef, token: string): Recording {
+  const aliases = new Map([[`${ref.owner}/${ref.repo}`.toLowerCase(), 'owner/repo']]);
   const alias = (login: string): string => {
-    if (!people.has(login)) people.set(login, `person-${people.size + 1}`);
-    return people.get(login) ?? REMOVED;
+    const known = aliases.get(login.toLowerCase()) ?? `person-${aliases.size}`;
+    aliases.set(login.toLowerCase(), known);
+    return known;
   };
-  const withoutPeople = JSON.stringify(facts, (_key, value: unknown) => {
+  const aliasUnlessBot = (login: string): string =>
+    bots.some((bot) => bot.isAuthor({ login, isBot: true })) ? login : alias(login);
+
+  const withoutPeople = JSON.stringify(facts, (key, value: unknown) => {
+    if (key === 'writers') return facts.writers.map(alias);
+    if (typeof value === 'string' && UNTYPED_LOGINS.includes(key)) return aliasUnlessBot(value);
+    if (isReaction(value)) return { ...value, login: aliasUnlessBot(value.login) };
     if (isPerson(value)) return { ...value, login: alias(value.login) };
     return isPost(value) && !value.author.isBot ? { ...value, body: skeletonOf(value.body) } : value;
   });
-  const names = [...facts.writers, ...people.keys()].map((login): [string, string] => [login, alias(login)]);
-  const replacements: [string, string][] = [[`${ref.owner}/${ref.repo}`, 'owner/repo'], ...names];
-
+  // Mentions and addresses. The repository comes first, since its owner may be one of the people.
+  const names = [...aliases.keys()].map((name) => name.replace(/[^\w/-]/g, '\\$&'));
+  const named = new RegExp(`(?<=[@/])(?:${names.join('|')})(?![\\w-]|\\.\\w)`, 'gi');
   const safe = JSON.parse(withoutPeople, (_key, value: unknown) =>
-    typeof value === 'string' ? anonymous(redact(value, [token]), replacements) : value,
+    typeof value === 'string' ? redact(value, [token]).replace(named, alias) : value,
   ) as Facts;
   safe.pull = { ...safe.pull, title: REMOVED, body: REMOVED };
   safe.commits = safe.commits.map((commit) => {
     const trailer = trailerIn(commit.message);
     return { ...commit, message: trailer ? `${REMOVED}\n\n${trailerLine(trailer)}` : REMOVED };
   });
-  const ids = (bots: Reading['bots']): BotId[] => bots.map(({ id }) => id);
+  const ids = (chosen: Reading['bots']): BotId[] => chosen.map(({ id }) => id);
   return { format: 1, reviewers: ids(panel.required), optionalReviewers: ids(panel.optional), facts: safe };
 }
 
@@ -50,13 +58,8 @@ function skeletonOf(body: string): string {
   return `${REVIEW_REQUEST.exec(body)?.[0] ?? REMOVED}${marker}`;
 }
 
-function anonymous(text: string, replacements: [string, string][]): string {
-  const named = replacements.find(([name]) => name === text);
-  if (named) return named[1];
-  return replacements.reduce((result, [name, alias]) => {
-    const escaped = name.replace(/[^\w/-]/g, '\\$&');
-    return result.replace(new RegExp(`(?<=[@/])${escaped}(?![\\w.-])`, 'gi'), alias);
-  }, text);
+function isReaction(value: unknown): value is Reaction {
+  return typeof value === 'object' && value !== null && 'login' in value && 'content' in value;
 }
 
 function isPerson(value: unknown): value is Actor {

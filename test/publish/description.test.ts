@@ -114,3 +114,10 @@ test('a command is recorded as it was run', () => {
 test("a template's example links no issue", () => {
   expect(issuesClosedBy('<!-- Fixes #1 --> See #2. Resolves: #3, closes #3')).toEqual([3]);
 });
+
+test('an issue is linked also by the name or address of its own repository', () => {
+  const text =
+    'Fixes Fern/Seeds#1, fixes https://github.com/fern/seeds/issues/2, fixes a/b#3, fixes https://x.test/fern/seeds/issues/4';
+  expect(issuesClosedBy(text, { host: 'github.com', owner: 'fern', repo: 'seeds' })).toEqual([1, 2]);
+  expect(issuesClosedBy(text)).toEqual([]);
+});

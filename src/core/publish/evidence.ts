@@ -1,3 +1,4 @@
+import { placeOf } from '../finding.js';
 import { quoteCode, quoteLine } from '../texts/quote.js';
 import { listed, shortSha, unique } from '../words.js';
 import { type Account, type Place, RISK_LEVELS } from './account.js';
@@ -70,7 +71,7 @@ function riskRows(files: ProposedFile[], account: Account | null): string[][] {
 }
 
 function placesOf(places: Place[]): string {
-  return listed(unique(places.map(({ path, line }) => quoteCode(line === null ? path : `${path}:${line}`))));
+  return listed(unique(places.map((place) => quoteCode(placeOf(place)))));
 }
 
 function listOf(items: string[] | null): string {

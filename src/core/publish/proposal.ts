@@ -1,3 +1,4 @@
+import type { RepoRef } from '../pull-ref.js';
 import { type ChangedFile, parsePatch } from '../triage/patch.js';
 import { unique } from '../words.js';
 
@@ -18,7 +19,8 @@ export interface Proposal {
 
 const FILE_HEADER = /(?:^|\n)diff --git /;
 const HUNK_HEADER = /\n@@ \S+ \+(\d+)(?:,(\d+))? @@/g;
-const CLOSING = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#([1-9]\d{0,8})\b/gi;
+const CLOSING =
+  /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?:https?:\/\/(\S{1,300}?)\/issues\/|([\w./-]{1,200})?#)([1-9]\d{0,8})\b/gi;
 
 export function filesOf(diff: string): ProposedFile[] {
   const sections = diff.split(FILE_HEADER).slice(1);
@@ -33,8 +35,14 @@ export function filesOf(diff: string): ProposedFile[] {
   return [...new Map(files.map((file) => [file.path, file])).values()];
 }
 
-/** The issues that a text closes, as in "Fixes #12". */
-export function issuesClosedBy(text: string): number[] {
-  const visible = text.replace(/<!--[^]*?-->/g, '');
-  return unique([...visible.matchAll(CLOSING)].map(([, number]) => Number(number)));
+/** The issues that a text closes, as in "Fixes #12". With `within`, also by that repository's name or address. */
+export function issuesClosedBy(text: string, within?: RepoRef): number[] {
+  const visible = text.replace(/<!--[^]*?(?:-->|$)/g, '');
+  const own = within
+    ? [`${within.owner}/${within.repo}`, `${within.host}/${within.owner}/${within.repo}`]
+    : [];
+  const numbers = [...visible.matchAll(CLOSING)].flatMap(([, address, name = address, number]) =>
+    name === undefined || own.some((each) => each.toLowerCase() === name.toLowerCase()) ? Number(number) : [],
+  );
+  return unique(numbers);
 }
