@@ -16,7 +16,10 @@ export interface ReviewBot {
 
   /** Is a review pending, and has one landed at the head? */
   progress(facts: Facts, wait: Pick<Waits, 'settle'>): Progress;
-  /** What a thread that this bot's account opened says. Null when it is no review finding. */
+  /**
+   * What a thread that this bot's account opened says. Null when it is no review finding.
+   * Of the reviews, `facts` holds only the one that opened the thread.
+   */
   inline(thread: Thread, facts: Facts): Remark | null;
   /** Findings that have no thread, from every review that can still be read. */
   hidden(facts: Facts): HiddenRemark[];

@@ -6,8 +6,6 @@ import { describeObjects, listFiles, readLines, type ObjectInfo } from './eviden
 import { declarationAround, findUsers, moduleNameOf, type Declaration } from './evidence-usage.js';
 import type { Git } from './git.js';
 
-export type { RepoEvidence };
-
 type Flagged = Pick<Finding, 'id' | 'path' | 'line' | 'origin' | 'body' | 'suggestion'>;
 
 /** Where a finding points: a version of its file, and lines in it. */
