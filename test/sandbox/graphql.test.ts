@@ -48,10 +48,10 @@ test('a refusal comes beside partial data', async () => {
   const { github, open, graphql, pullQuery } = await start();
   open().checkRun({ name: 'test' });
   const query = pullQuery(
-    'statusCheckRollup { contexts(first: 5) { nodes { ... on CheckRun { databaseId } } } }',
+    'statusCheckRollup { contexts(first: 5) { nodes { ... on CheckRun { status } } } }',
   );
   const nodes = ({ data }) => data.repository.pullRequest.statusCheckRollup.contexts.nodes;
-  expect(nodes(await graphql(query))[0].databaseId).toBeGreaterThan(2 ** 31);
+  expect(nodes(await graphql(query))).toEqual([{ status: 'IN_PROGRESS' }]);
   const refused = await graphql(query, github.issueToken('marta', { without: ['checks:read'] }));
   expect([nodes(refused), refused.errors[0].type]).toEqual([[null], 'FORBIDDEN']);
   expect(await graphql(query, github.issueToken('stranger'))).toMatchObject({
@@ -66,7 +66,7 @@ test.each(['RATE_LIMITED', 'RATE_LIMIT'])('a spent budget is a 200 with %s', asy
   github.setRateLimit({ resource: 'graphql', remaining: 0 });
   const answer = await rest('POST /api/graphql', { query: '{ viewer { login } }' });
   expect(answer).toMatchObject({ status: 200, json: { errors: [{ type }] } });
-  expect((await rest('GET /user')).status).toBe(200);
+  expect((await rest('GET R')).status).toBe(200);
 });
 
 test('Copilot has three spellings', async () => {
@@ -151,7 +151,7 @@ test('a repository lists pull requests and reads files', async () => {
         object(expression: "change-2:src") {
           ... on Tree {
             entries {
-              path
+              name
               object {
                 ... on Blob {
                   text
@@ -166,7 +166,7 @@ test('a repository lists pull requests and reads files', async () => {
   expect(data.repository).toEqual({
     pullRequests: { nodes: [{ number: 4 }, { number: 2 }] },
     missing: null,
-    object: { entries: [{ path: 'src/stock.txt', object: { text: STOCK } }] },
+    object: { entries: [{ name: 'stock.txt', object: { text: STOCK } }] },
   });
 });
 

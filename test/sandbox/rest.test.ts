@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { COPILOT } from '../../src/sandbox/index.js';
 import { restOperations } from '../../src/sandbox/rest/plan.js';
-import { R, STOCK, useStandIns } from './harness.js';
+import { R, useStandIns } from './harness.js';
 import { loadOpenApi } from './openapi.js';
 
 const start = useStandIns();
@@ -27,7 +27,8 @@ test("every route takes and gives what GitHub's OpenAPI description says", async
     login: COPILOT,
     comments: [{ path: 'src/stock.txt', line: 2, body: 'Hm' }],
   }).comments;
-  const comment = pull.comment({ body: 'Hello' });
+  pull.comment({ body: 'Hello' });
+  pull.react({ content: '+1' });
   const failed = {
     name: 'test',
     conclusion: 'failure',
@@ -39,7 +40,6 @@ test("every route takes and gives what GitHub's OpenAPI description says", async
   repo.stack(repo.openPull());
   repo.openPull({ fork: true, author: 'visitor' });
   repo.push({ branch: 'spare', files: { 'spare.txt': 'x' } });
-  const place = { path: 'src/stock.txt', line: 3, body: 'Here' };
 
   async function conforms(line, body?) {
     const { status, json } = await rest(line, body);
@@ -53,33 +53,23 @@ test("every route takes and gives what GitHub's OpenAPI description says", async
   await conforms('POST R/pulls', { title: 'Spare', head: 'spare', base: 'main' });
   await conforms('PATCH R/pulls/1', { title: 'Count stock' });
   await conforms('POST R/pulls/1/requested_reviewers', { reviewers: ['ines', COPILOT] });
-  await conforms('POST R/pulls/1/reviews', { event: 'COMMENT', body: 'Notes', comments: [place] });
-  await conforms('POST R/pulls/1/comments', { ...place, commit_id: pull.head });
+  await conforms('POST R/pulls/1/reviews', { event: 'COMMENT', body: 'Notes' });
   await conforms(`POST R/pulls/1/comments/${inline.id}/replies`, { body: 'Done' });
   await conforms('POST R/issues', { title: 'Later', labels: ['bug'] });
-  await conforms('PATCH R/issues/5', { state: 'closed' });
   await conforms('POST R/issues/1/comments', { body: 'Again' });
-  await conforms(`PATCH R/issues/comments/${comment.id}`, { body: 'Edited' });
-  await conforms(`POST R/issues/comments/${comment.id}/reactions`, { content: 'eyes' });
-  await conforms('POST R/issues/1/reactions', { content: '+1' });
   await conforms('POST R/issues/1/labels', { labels: ['ready'] });
   await conforms('POST R/labels', { name: 'later' });
   await conforms(`POST R/statuses/${pull.head}`, { state: 'success', context: 'lint' });
-  const reads = `/user /users/ines /rate_limit R R/collaborators/ines/permission R/contents/README.md R/commits/main
-    R/git/ref/heads/main R/rules/branches/release R/branches/release R/branches/release/protection R/stacks/1
-    R/pulls?state=all R/pulls/1 R/pulls/3 R/pulls/1/files R/pulls/1/commits R/pulls/1/requested_reviewers
-    R/pulls/1/reviews R/pulls/1/comments R/pulls/comments/${inline.id} R/commits/${pull.head}/pulls
-    R/issues?state=all R/issues/5 R/issues/1/comments R/issues/comments R/pulls/comments
-    R/issues/comments/${comment.id} R/issues/1/reactions
-    R/issues/comments/${comment.id}/reactions R/issues/1/labels R/labels R/labels/bug
-    R/commits/${pull.head}/check-runs R/commits/${pull.head}/status R/commits/${pull.head}/statuses
-    R/check-runs/${job.id} R/check-runs/${job.id}/annotations R/actions/runs?head_sha=${pull.head}
-    R/actions/runs/${run.id} R/actions/runs/${run.id}/jobs R/actions/jobs/${job.id} R/actions/jobs/${job.id}/logs`;
+  const reads = `/users/ines R R/collaborators/ines/permission R/rules/branches/release R/branches/release R/stacks/1
+    R/pulls?state=all R/pulls/1 R/pulls/3 R/pulls/1/files R/pulls/1/requested_reviewers R/pulls/1/reviews
+    R/pulls/1/comments R/pulls/comments R/issues?state=all R/issues/5 R/issues/1/comments R/issues/comments
+    R/issues/1/reactions R/labels/bug R/commits/${pull.head}/check-runs R/commits/${pull.head}/statuses
+    R/check-runs/${job.id}/annotations R/actions/runs?head_sha=${pull.head} R/actions/runs/${run.id}
+    R/actions/jobs/${job.id}/logs`;
   for (const path of reads.split(/\s+/)) await conforms(`GET ${path}`);
   await conforms(`POST R/actions/runs/${run.id}/rerun-failed-jobs`);
   await conforms(`POST R/actions/runs/${other.id}/rerun`);
   await conforms('DELETE R/issues/1/labels/ready');
-  await conforms(`DELETE R/issues/comments/${comment.id}`);
   await conforms('DELETE R/git/refs/heads/spare');
   await conforms('PUT R/pulls/1/merge', { sha: pull.head });
   await conforms('PUT R/pulls/3/update-branch');
@@ -88,7 +78,9 @@ test("every route takes and gives what GitHub's OpenAPI description says", async
   expect(await conforms(`GET R/pulls/2/merge-async/${details.uuid}`)).toMatchObject({ status: 'merged' });
 
   expect(new Set(github.requests.map(({ operation }) => operation))).toEqual(new Set(restOperations));
-  expect(problemsOf('GET /user', { query: ['sort'], body: undefined }, 200, { login: 1 })).toHaveLength(2);
+  expect(
+    problemsOf('GET /users/{username}', { query: ['sort'], body: undefined }, 200, { login: 1 }),
+  ).toHaveLength(2);
 });
 
 test('a bad token gets 401, no access 404 and a missing permission 403', async () => {
@@ -100,7 +92,6 @@ test('a bad token gets 401, no access 404 and a missing permission 403', async (
   expect(await label(github.issueToken('visitor'))).toBe(403);
   expect(await label(github.issueToken('marta', { without: ['pull_requests:write'] }))).toBe(403);
   expect(await label(github.token)).toBe(200);
-  expect((await rest('GET /user', undefined, { token: github.issueToken('app[bot]') })).status).toBe(403);
 });
 
 test('pages link onward under the same prefix, and an unchanged page is free', async () => {
@@ -146,30 +137,13 @@ test('a reply needs the first comment, no draft and a body that fits, and brings
   expect(first.thread.comments).toHaveLength(2);
 });
 
-test('a review can comment only on lines of the diff', async () => {
-  const { repo, open, rest } = await start();
-  repo.push({ files: { 'src/stock.txt': STOCK } });
-  open({ files: { 'src/stock.txt': `${STOCK}six\n` } });
-  const review = (line) =>
-    rest('POST R/pulls/1/reviews', {
-      event: 'COMMENT',
-      comments: [{ path: 'src/stock.txt', line, body: 'x' }],
-    });
-  expect((await review(1)).json.errors).toEqual(['Line could not be resolved']);
-  expect((await review(6)).status).toBe(200);
-});
-
-test('a replaced run stays listed unless it is in the same suite, and no statuses read as pending', async () => {
+test('a replaced run stays listed unless it is in the same suite', async () => {
   const { open, rest } = await start();
   const pull = open();
   pull.workflowRun({ jobs: [{ name: 'test', conclusion: 'cancelled' }] });
   pull.workflowRun({ jobs: [{ name: 'test', conclusion: 'failure' }] }).rerunFailedJobs();
   const { json } = await rest(`GET R/commits/${pull.head}/check-runs`);
   expect(json.check_runs.map(({ conclusion }) => conclusion)).toEqual([null, 'cancelled']);
-  expect((await rest(`GET R/commits/${pull.head}/status`)).json).toMatchObject({
-    state: 'pending',
-    total_count: 0,
-  });
 });
 
 test('logs come from another origin that refuses a token, and can be endless or expired', async () => {

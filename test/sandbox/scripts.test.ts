@@ -18,7 +18,7 @@ test('while Copilot works, only GraphQL shows the request and only REST the run'
   await rest('POST R/pulls/1/requested_reviewers', { reviewers: [COPILOT] });
   await started;
   expect((await rest('GET R/pulls/1/requested_reviewers')).json.users).toEqual([]);
-  expect(await readPull('reviewRequests { totalCount } statusCheckRollup { state }')).toEqual({
+  expect(await readPull('reviewRequests { totalCount } statusCheckRollup { __typename }')).toEqual({
     reviewRequests: { totalCount: 1 },
     statusCheckRollup: null,
   });

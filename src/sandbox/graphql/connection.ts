@@ -7,13 +7,12 @@ export interface Page {
   first?: number | null;
   last?: number | null;
   after?: string | null;
-  before?: string | null;
 }
 
 /** A cursor names an item and not a position, so it stays right when the list changes between pages. */
 export function connection<Item>(
   items: readonly Item[],
-  { first, last, after, before }: Page,
+  { first, last, after }: Page,
   toNode: (item: Item) => Node | Error,
   keyOf: (item: Item) => number | string,
 ): Node {
@@ -25,21 +24,18 @@ export function connection<Item>(
     if (index >= 0) return index;
     // The item has left the list. Numeric keys still tell where it was.
     if (Number.isNaN(number)) throw new ApiError(422, `\`${cursor}\` does not appear to be a valid cursor.`);
-    return items.filter((item) => Number(keyOf(item)) < number).length - 0.5;
+    return items.filter((item) => Number(keyOf(item)) < number).length - 1;
   };
-  let start = after ? Math.floor(locate(after)) + 1 : 0;
-  let end = before ? Math.ceil(locate(before)) : items.length;
+  let start = after ? locate(after) + 1 : 0;
+  let end = items.length;
   if (typeof first === 'number') end = Math.min(end, start + first);
   if (typeof last === 'number') start = Math.max(start, end - last);
   const page = items.slice(start, end);
   return {
     totalCount: items.length,
     nodes: () => page.map(toNode),
-    edges: () => page.map((item) => ({ cursor: cursorOf(item), node: toNode(item) })),
     pageInfo: {
       hasNextPage: end < items.length,
-      hasPreviousPage: start > 0,
-      startCursor: page.slice(0, 1).map(cursorOf)[0] ?? null,
       endCursor: page.slice(-1).map(cursorOf)[0] ?? null,
     },
   };

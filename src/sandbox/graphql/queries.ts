@@ -3,16 +3,15 @@ import { found, NotModelled } from '../model/errors.js';
 import type { World } from '../model/world.js';
 import { userNode } from './actors.js';
 import type { Node } from './connection.js';
-import { commentNode } from './issue.js';
 import { lookUp } from './lookup.js';
-import { pullNode } from './pull.js';
+import { commentNode, pullNode } from './pull.js';
 import { repoNode } from './repo.js';
 import { threadNode } from './reviews.js';
 
 export function queries(world: World, token: Token): Node {
   const { account } = token;
   return {
-    viewer: userNode(account, token),
+    viewer: userNode(account),
     repository: ({ owner, name }: { owner: string; name: string }) => {
       const repo = world.visibleRepo(`${owner}/${name}`, account);
       return repoNode(

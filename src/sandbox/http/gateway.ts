@@ -64,9 +64,7 @@ export class Gateway {
     const plan =
       url.pathname === '/graphql' && message.method === 'POST'
         ? planGraphql(incoming, world, this.documents)
-        : (this.git.plan(incoming) ??
-          this.apps.plan(incoming) ??
-          planRest(incoming, { world, limits, logs }));
+        : (this.git.plan(incoming) ?? this.apps.plan(incoming) ?? planRest(incoming, { world, logs }));
     const request: LoggedRequest = {
       api: plan.api,
       method: message.method ?? 'GET',

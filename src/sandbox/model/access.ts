@@ -1,7 +1,6 @@
 import { COPILOT, reaches, type Account, type Permission, type Role, type Token } from './accounts.js';
 import { ApiError } from './errors.js';
-import { Pull } from './pull.js';
-import type { Issue } from './issue.js';
+import type { Pull } from './pull.js';
 import type { Repo } from './repo.js';
 
 /** A request needs both: the token's permission, and the role of the account behind it. */
@@ -14,13 +13,9 @@ export function authorize(token: Token, repo: Repo, permission: Permission, role
   }
 }
 
-/** The author of an issue or pull request may change it without a role. */
-export function authorizeChange(token: Token, issue: Issue): void {
-  authorize(token, issue.repo, writingTo(issue), issue.author === token.account ? 'read' : 'write');
-}
-
-export function writingTo(issue: Issue): Permission {
-  return issue instanceof Pull ? 'pull_requests:write' : 'issues:write';
+/** The author of a pull request may change it without a role. */
+export function authorizeChange(token: Token, pull: Pull): void {
+  authorize(token, pull.repo, 'pull_requests:write', pull.author === token.account ? 'read' : 'write');
 }
 
 export function mayPush(account: Account, repo: Repo, branch: string): boolean {

@@ -37,7 +37,6 @@ export interface CheckResult extends Progress {
   detailsUrl?: string;
   /** For a job of Actions. */
   log?: Log;
-  steps?: { name: string; conclusion: Conclusion }[];
 }
 
 export interface CheckRunOptions extends CheckResult {

@@ -23,7 +23,6 @@ export interface Commit {
 export interface TreeEntry {
   name: string;
   type: string;
-  mode: string;
   oid: string;
 }
 
@@ -137,8 +136,8 @@ export class BareRepository {
 
   entries(tree: string): TreeEntry[] {
     return split(this.ask(['ls-tree', '-z', tree])?.toString(), '\0').map((line) => {
-      const [mode = '', type = '', oid = ''] = line.split(/\s/, 3);
-      return { mode, type, oid, name: line.slice(line.indexOf('\t') + 1) };
+      const [, type = '', oid = ''] = line.split(/\s/, 3);
+      return { type, oid, name: line.slice(line.indexOf('\t') + 1) };
     });
   }
 

@@ -3,6 +3,18 @@ import { checkBody } from './errors.js';
 import type { Repo } from './repo.js';
 import type { World } from './world.js';
 
+/** REST's spelling, by GraphQL's. */
+export const REACTIONS: Readonly<Record<string, string>> = {
+  THUMBS_UP: '+1',
+  THUMBS_DOWN: '-1',
+  LAUGH: 'laugh',
+  HOORAY: 'hooray',
+  CONFUSED: 'confused',
+  HEART: 'heart',
+  ROCKET: 'rocket',
+  EYES: 'eyes',
+};
+
 export interface Reaction {
   id: number;
   author: Account;

@@ -81,15 +81,14 @@ export function addReply(thread: Thread, body: string, login?: string): ThreadCo
   return comment;
 }
 
-export function latestPerAuthor(reviews: Review[]): Review[] {
+function latestPerAuthor(reviews: Review[]): Review[] {
   return [...new Map(reviews.map((review) => [review.author, review])).values()];
 }
 
-/** Each reviewer's standing approval or objection. */
-export function opinions(pull: Pull, writersOnly: boolean): Review[] {
+/** The standing approval or objection of each reviewer with write access. */
+export function opinions(pull: Pull): Review[] {
   const verdicts = pull.reviews.filter(({ state }) => state !== 'COMMENTED' && state !== 'PENDING');
   return latestPerAuthor(verdicts).filter(
-    ({ state, author }) =>
-      state !== 'DISMISSED' && (!writersOnly || reaches(pull.repo.roleOf(author), 'write')),
+    ({ state, author }) => state !== 'DISMISSED' && reaches(pull.repo.roleOf(author), 'write'),
   );
 }

@@ -105,7 +105,7 @@ function checkViolation(pull: Pull, required: string): string | undefined {
 }
 
 function objects(pull: Pull): boolean {
-  return opinions(pull, true).some(({ state }) => state === 'CHANGES_REQUESTED');
+  return opinions(pull).some(({ state }) => state === 'CHANGES_REQUESTED');
 }
 
 function approvalsNeeded(rule: Protection): number {
@@ -113,7 +113,7 @@ function approvalsNeeded(rule: Protection): number {
 }
 
 function approvalViolation(pull: Pull, rule: Protection): string | undefined {
-  const approvals = opinions(pull, true).filter(({ state }) => state === 'APPROVED');
+  const approvals = opinions(pull).filter(({ state }) => state === 'APPROVED');
   const needed = approvalsNeeded(rule);
   if (approvals.length < needed) {
     return `At least ${needed} approving ${needed === 1 ? 'review is' : 'reviews are'} required by reviewers with write access.`;

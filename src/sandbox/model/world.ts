@@ -36,7 +36,6 @@ export class Quirks {
   hasMergeAsync = true;
   /** How long `merge-async` and `update-branch` take. */
   backgroundMs = 20;
-  copilotInRollup = false;
   graphqlLimitType: 'RATE_LIMITED' | 'RATE_LIMIT' = 'RATE_LIMITED';
   /** The secondary limit on creating content. It is 80 on github.com and off on Enterprise Server. */
   writesPerMinute = Infinity;

@@ -1,7 +1,6 @@
 import type { z } from 'zod';
 import type { Answer, Incoming } from '../http/exchange.js';
 import type { LogStore } from '../http/log-store.js';
-import type { RateLimits } from '../http/rate-limits.js';
 import { authorize } from '../model/access.js';
 import type { Account, Permission, Role, Token } from '../model/accounts.js';
 import { ApiError, found } from '../model/errors.js';
@@ -12,7 +11,6 @@ import type { World } from '../model/world.js';
 
 export interface Services {
   world: World;
-  limits: RateLimits;
   logs: LogStore;
 }
 
@@ -60,10 +58,6 @@ export class Call {
   passes(name: string): (...values: unknown[]) => boolean {
     const wanted = this.query(name);
     return (...values) => wanted === undefined || values.map(String).includes(wanted);
-  }
-
-  accepts(mediaType: string): boolean {
-    return new RegExp(`github(\\.v3)?\\.${mediaType}`).test(this.incoming.message.headers.accept ?? '');
   }
 
   body<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {

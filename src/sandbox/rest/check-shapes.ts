@@ -37,7 +37,10 @@ function branchAt(repo: Repo, sha: string): string | null {
   return [...repo.branches].find(([, tip]) => tip === sha)?.[0] ?? null;
 }
 
-function progressJson(run: CheckRun): Json {
+export function checkRunJson(run: CheckRun): Json {
+  const { repo, sha, suiteId, app } = run.suite;
+  const { output, annotations = [], detailsUrl = run.url } = run.result;
+  const url = apiUrl(repo, `/check-runs/${run.id}`);
   return {
     id: run.id,
     node_id: nodeId('CR', run.id),
@@ -48,15 +51,6 @@ function progressJson(run: CheckRun): Json {
     conclusion: run.conclusion,
     started_at: timestamp(run.startedAt),
     completed_at: timestamp(run.completedAt),
-  };
-}
-
-export function checkRunJson(run: CheckRun): Json {
-  const { repo, sha, suiteId, app } = run.suite;
-  const { output, annotations = [], detailsUrl = run.url } = run.result;
-  const url = apiUrl(repo, `/check-runs/${run.id}`);
-  return {
-    ...progressJson(run),
     url,
     details_url: detailsUrl,
     external_id: '',
@@ -85,7 +79,6 @@ export function annotationJson({ suite }: CheckRun, { path, line, message, level
   };
 }
 
-/** The combined status leaves out who set each one. */
 export function statusJson(repo: Repo, status: CommitStatus): Json {
   return {
     id: status.id,
@@ -95,6 +88,7 @@ export function statusJson(repo: Repo, status: CommitStatus): Json {
     state: status.state,
     description: status.description ?? null,
     target_url: status.url ?? null,
+    creator: userJson(repo.world, status.creator),
     avatar_url: null,
     ...all(timestamp(status.createdAt), 'created_at updated_at'),
   };
@@ -134,27 +128,5 @@ export function workflowRunJson(run: WorkflowRun): Json {
     ...all(timestamp(run.createdAt), 'created_at run_started_at'),
     ...all(repoJson(repo), 'repository head_repository'),
     ...links(url, 'jobs logs check_suite cancel rerun artifacts workflow'),
-  };
-}
-
-export function jobJson(run: WorkflowRun, job: CheckRun): Json {
-  const { repo } = run;
-  return {
-    ...progressJson(job),
-    url: apiUrl(repo, `/actions/jobs/${job.id}`),
-    run_id: run.id,
-    run_url: apiUrl(repo, `/actions/runs/${run.id}`),
-    run_attempt: job.attempt,
-    workflow_name: run.name,
-    head_branch: branchAt(repo, run.sha),
-    check_run_url: apiUrl(repo, `/check-runs/${job.id}`),
-    created_at: timestamp(job.startedAt),
-    steps: (job.result.steps ?? []).map((step, index) => ({
-      ...step,
-      number: index + 1,
-      status: 'completed',
-    })),
-    labels: ['ubuntu-latest'],
-    ...all(null, 'runner_id runner_name runner_group_id runner_group_name'),
   };
 }

@@ -1,21 +1,13 @@
 import { z } from 'zod';
-import type { Answer } from '../http/exchange.js';
-import { authorizeChange, writingTo } from '../model/access.js';
 import { reaches } from '../model/accounts.js';
 import { ApiError, found } from '../model/errors.js';
 import { nodeId, timestamp } from '../model/format.js';
-import type { Comment, Issue, Post, Reaction } from '../model/issue.js';
+import { REACTIONS, type Comment, type Issue, type Reaction } from '../model/issue.js';
 import { Pull } from '../model/pull.js';
-import { created, noContent, ok, type Call, type Json, type Routes } from './call.js';
+import { created, ok, type Call, type Json, type Routes } from './call.js';
 import { apiUrl, labelJson, links, numberedJson, postJson, userJson } from './shapes.js';
 
 export const bodySchema = z.object({ body: z.string().regex(/\S/, 'Body cannot be blank') });
-
-export const changesSchema = z.object({
-  title: z.string().optional(),
-  body: z.string().optional(),
-  state: z.enum(['open', 'closed']).optional(),
-});
 
 const labelsSchema = z.array(z.string());
 const newIssueSchema = z.object({
@@ -28,17 +20,6 @@ const newLabelSchema = z.object({
   color: z.string().optional(),
   description: z.string().optional(),
 });
-const reactionSchema = z.object({
-  content: z.enum(['+1', '-1', 'laugh', 'confused', 'heart', 'hooray', 'rocket', 'eyes']),
-});
-
-export function applyChanges(issue: Issue, { title, body, state }: z.output<typeof changesSchema>): void {
-  if (body !== undefined) issue.edit(body);
-  if (title !== undefined) issue.title = title;
-  if (state === 'closed') issue.close();
-  if (state === 'open') issue.reopen();
-  issue.touch();
-}
 
 function issueJson(issue: Issue): Json {
   const url = apiUrl(issue.repo, `/issues/${issue.number}`);
@@ -61,7 +42,7 @@ function commentJson(comment: Comment): Json {
   const reactions = {
     url: `${url}/reactions`,
     total_count: comment.reactions.length,
-    ...Object.fromEntries(reactionSchema.shape.content.options.map((name) => [name, count(name)])),
+    ...Object.fromEntries(Object.values(REACTIONS).map((name) => [name, count(name)])),
   };
   return { ...postJson('IC', comment, repo), url, issue_url: apiUrl(repo, `/issues/${number}`), reactions };
 }
@@ -75,43 +56,12 @@ function labelsJson({ repo, labels }: Issue): Json[] {
   return labels.map((name) => labelJson(repo, repo.label(name)));
 }
 
-function comment(call: Call): Comment {
-  return call.withId(
-    call.repo().numbered.flatMap((issue) => issue.comments),
-    'comment_id',
-  );
-}
-
-function commentToChange(call: Call): Comment {
-  const target = comment(call);
-  call.repo(writingTo(target.issue), target.author === call.account ? 'read' : 'write');
-  return target;
-}
-
-function listReactions(call: Call, post: Post): Answer {
-  const isWanted = call.passes('content');
-  return call.page(
-    post.reactions.filter(({ content }) => isWanted(content)),
-    (each) => reactionJson(call, each),
-  );
-}
-
-function react(call: Call, post: Post): Answer {
-  const before = post.reactions.length;
-  const reaction = post.react({ ...call.body(reactionSchema), login: call.account.login });
-  return (post.reactions.length > before ? created : ok)(reactionJson(call, reaction));
-}
-
 export const issueRoutes: Routes = {
   'GET R/issues': (call) => {
     const isCreator = call.passes('creator');
-    const labels = call.query('labels')?.toLowerCase().split(',') ?? [];
     const issues = call
       .inState(call.repo('issues:read').numbered)
-      .filter((issue) => isCreator(issue.author.login))
-      .filter((issue) =>
-        labels.every((wanted) => issue.labels.some((label) => label.toLowerCase() === wanted)),
-      );
+      .filter((issue) => isCreator(issue.author.login));
     return call.page(call.sorted(issues, 'desc'), issueJson);
   },
 
@@ -126,15 +76,6 @@ export const issueRoutes: Routes = {
 
   'GET R/issues/{issue_number}': (call) => ok(issueJson(call.issue())),
 
-  'PATCH R/issues/{issue_number}': (call) => {
-    const issue = call.issue();
-    authorizeChange(call.token, issue);
-    const { labels, ...changes } = call.body(changesSchema.extend({ labels: labelsSchema.optional() }));
-    applyChanges(issue, changes);
-    if (labels) issue.labels = labels.map((name) => issue.repo.label(name).name);
-    return ok(issueJson(issue));
-  },
-
   'GET R/issues/comments': (call) => {
     const comments = call.repo('pull_requests:read').numbered.flatMap((issue) => issue.comments);
     return call.page(call.sorted(comments, 'asc'), commentJson);
@@ -148,31 +89,8 @@ export const issueRoutes: Routes = {
       commentJson(call.issue('write').comment({ ...call.body(bodySchema), login: call.account.login })),
     ),
 
-  'GET R/issues/comments/{comment_id}': (call) => ok(commentJson(comment(call))),
-
-  'PATCH R/issues/comments/{comment_id}': (call) => {
-    const target = commentToChange(call);
-    target.edit(call.body(bodySchema).body);
-    return ok(commentJson(target));
-  },
-
-  'DELETE R/issues/comments/{comment_id}': (call) => {
-    commentToChange(call).delete();
-    return noContent();
-  },
-
-  'GET R/issues/{issue_number}/reactions': (call) => listReactions(call, call.issue()),
-  'POST R/issues/{issue_number}/reactions': (call) => react(call, call.issue('write')),
-  'GET R/issues/comments/{comment_id}/reactions': (call) => listReactions(call, comment(call)),
-
-  'POST R/issues/comments/{comment_id}/reactions': (call) => {
-    const target = comment(call);
-    call.repo(writingTo(target.issue));
-    return react(call, target);
-  },
-
-  'GET R/issues/{issue_number}/labels': (call) => call.page(labelsJson(call.issue()), (label) => label),
-
+  'GET R/issues/{issue_number}/reactions': (call) =>
+    call.page(call.issue().reactions, (reaction) => reactionJson(call, reaction)),
   'POST R/issues/{issue_number}/labels': (call) => {
     const issue = call.issue('write', 'triage');
     issue.addLabels(...call.body(z.object({ labels: labelsSchema })).labels);
@@ -189,11 +107,6 @@ export const issueRoutes: Routes = {
       ),
     );
     return ok(labelsJson(issue));
-  },
-
-  'GET R/labels': (call) => {
-    const repo = call.repo();
-    return call.page([...repo.labels.values()], (label) => labelJson(repo, label));
   },
 
   'GET R/labels/{name}': (call) => {

@@ -29,7 +29,7 @@ export const restOperations: readonly string[] = ROUTES.map(({ operation }) => o
 
 function patternOf(parameter: string): string {
   if (/_(id|number)$/.test(parameter)) return '\\d+';
-  return ['path', 'ref', 'branch'].includes(parameter) ? '.*' : '[^/]+';
+  return ['ref', 'branch'].includes(parameter) ? '.*' : '[^/]+';
 }
 
 export function planRest(incoming: Incoming, services: Services): Plan {
@@ -43,6 +43,5 @@ export function planRest(incoming: Incoming, services: Services): Plan {
     for (const name of call.unread) throw new NotModelled(`the parameter ${name} of ${route.operation}`);
     return answer;
   };
-  const cost = line === 'GET /rate_limit' ? 0 : 1;
-  return { api: 'rest', operation: route?.operation ?? line, isWrite: method !== 'GET', cost, run };
+  return { api: 'rest', operation: route?.operation ?? line, isWrite: method !== 'GET', cost: 1, run };
 }

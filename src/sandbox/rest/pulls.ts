@@ -7,11 +7,9 @@ import { nodeId, timestamp } from '../model/format.js';
 import { Pull } from '../model/pull.js';
 import type { Repo } from '../model/repo.js';
 import { created, ok, type Call, type Json, type Routes } from './call.js';
-import { applyChanges, changesSchema } from './issues.js';
-import { apiUrl, commitJson, links, numberedJson, repoJson, reviewerJson, userJson } from './shapes.js';
+import { apiUrl, links, numberedJson, repoJson, reviewerJson, userJson } from './shapes.js';
 
 const MAX_FILES = 3000;
-const MAX_COMMITS = 250;
 
 const newPullSchema = z.object({
   title: z.string(),
@@ -20,6 +18,8 @@ const newPullSchema = z.object({
   body: z.string().optional(),
   draft: z.boolean().optional(),
 });
+
+const changesSchema = z.strictObject({ title: z.string(), body: z.string(), base: z.string() }).partial();
 
 /** Apart from the answer to the request itself, REST does not show that Copilot was asked. */
 function requestedReviewers(pull: Pull, withCopilot = false): Json[] {
@@ -125,37 +125,22 @@ export const pullRoutes: Routes = {
 
   'POST R/pulls': (call) => created(pullJson(createPull(call))),
 
-  'GET R/pulls/{pull_number}': (call) => {
-    const pull = call.pull();
-    if (!call.accepts('diff')) return ok(pullJson(pull));
-    const { git } = pull.repo;
-    const bytes = git.diff(git.mergeBase(pull.baseSha, pull.head) ?? pull.baseSha, pull.head, ['--patch']);
-    return { status: 200, headers: { 'content-type': 'application/vnd.github.diff; charset=utf-8' }, bytes };
-  },
+  'GET R/pulls/{pull_number}': (call) => ok(pullJson(call.pull())),
 
   'PATCH R/pulls/{pull_number}': (call) => {
     const pull = call.pull();
     authorizeChange(call.token, pull);
-    const { base, ...changes } = call.body(changesSchema.extend({ base: z.string().optional() }));
+    const { title, body, base } = call.body(changesSchema);
     if (base !== undefined) pull.retarget(base);
-    applyChanges(pull, changes);
+    if (body !== undefined) pull.edit(body);
+    if (title !== undefined) pull.title = title;
+    pull.touch();
     return ok(pullJson(pull));
   },
 
   'GET R/pulls/{pull_number}/files': (call) => {
     const pull = call.pull();
     return call.page(pull.files().slice(0, MAX_FILES), (file) => fileJson(pull, file));
-  },
-
-  'GET R/pulls/{pull_number}/commits': (call) => {
-    const { repo, commits } = call.pull();
-    return call.page(commits.slice(0, MAX_COMMITS), (commit) => commitJson(repo, commit));
-  },
-
-  'GET R/commits/{commit_sha}/pulls': (call) => {
-    const isIt = ({ sha }: { sha: string }): boolean => sha === call.param('commit_sha');
-    const pulls = call.repo('pull_requests:read').pulls.filter((pull) => pull.commits.some(isIt));
-    return call.page(pulls, simplePullJson);
   },
 
   'GET R/stacks/{stack_number}': (call) => {

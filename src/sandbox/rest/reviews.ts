@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { hunkUpTo } from '../model/diff.js';
 import { ApiError, found } from '../model/errors.js';
 import { timestamp } from '../model/format.js';
 import type { Pull } from '../model/pull.js';
 import type { Review } from '../model/reviews.js';
-import type { InlineComment, ThreadComment } from '../model/thread.js';
+import type { ThreadComment } from '../model/thread.js';
 import { created, ok, type Call, type Json, type Routes } from './call.js';
 import { bodySchema } from './issues.js';
 import { apiUrl, postJson, reviewerJson } from './shapes.js';
@@ -15,19 +14,10 @@ const STATE_OF_EVENT = {
   COMMENT: 'COMMENTED',
 } as const;
 
-const inlineSchema = z.object({
-  path: z.string(),
-  body: z.string(),
-  line: z.number().optional(),
-  start_line: z.number().optional(),
-  side: z.enum(['LEFT', 'RIGHT']).default('RIGHT'),
-});
-
-const reviewSchema = z.object({
+const reviewSchema = z.strictObject({
   commit_id: z.string().optional(),
   body: z.string().optional(),
   event: z.enum(['APPROVE', 'REQUEST_CHANGES', 'COMMENT']).optional(),
-  comments: z.array(inlineSchema).default([]),
 });
 
 function reviewJson(review: Review): Json {
@@ -80,18 +70,6 @@ function unprocessable(reason: string): ApiError {
   return new ApiError(422, 'Unprocessable Entity', [reason]);
 }
 
-/** The API, unlike a script, can comment only on lines that the diff shows. */
-function placed(pull: Pull, commit: string, comment: z.output<typeof inlineSchema>): InlineComment {
-  const file = pull.files(commit).find(({ path }) => path === comment.path);
-  if (!file) throw unprocessable('Path could not be resolved');
-  for (const line of [comment.start_line, comment.line]) {
-    if (line !== undefined && !hunkUpTo(file.patch ?? '', line, comment.side)) {
-      throw unprocessable('Line could not be resolved');
-    }
-  }
-  return { ...comment, startLine: comment.start_line };
-}
-
 function reply(call: Call, commentId: number): ThreadComment {
   const pull = call.pull('pull_requests:write');
   const thread = found(
@@ -110,7 +88,7 @@ export const reviewRoutes: Routes = {
 
   'POST R/pulls/{pull_number}/reviews': (call) => {
     const pull = call.pull('pull_requests:write');
-    const { commit_id: commit = pull.head, body, event, comments } = call.body(reviewSchema);
+    const { commit_id: commit = pull.head, body, event } = call.body(reviewSchema);
     if (event && event !== 'COMMENT' && pull.author === call.account) {
       throw unprocessable(
         `Review Can not ${event === 'APPROVE' ? 'approve' : 'request changes on'} your own pull request`,
@@ -119,8 +97,7 @@ export const reviewRoutes: Routes = {
     if (!pull.commits.some(({ sha }) => sha === commit))
       throw unprocessable('The commitOID is not part of the pull request');
     const state = event ? STATE_OF_EVENT[event] : 'PENDING';
-    const inline = comments.map((comment) => placed(pull, commit, comment));
-    return ok(reviewJson(pull.review({ login: call.account.login, body, state, commit, comments: inline })));
+    return ok(reviewJson(pull.review({ login: call.account.login, body, state, commit })));
   },
 
   'GET R/pulls/comments': (call) =>
@@ -132,26 +109,6 @@ export const reviewRoutes: Routes = {
   'GET R/pulls/{pull_number}/comments': (call) =>
     call.page(call.sorted(submittedComments(call.pull()), 'asc'), commentJson),
 
-  'POST R/pulls/{pull_number}/comments': (call) => {
-    const { in_reply_to: parent } = call.body(z.object({ in_reply_to: z.number().optional() }));
-    if (parent !== undefined) return created(commentJson(reply(call, parent)));
-    const pull = call.pull('pull_requests:write');
-    const { commit_id: commit, ...comment } = call.body(inlineSchema.extend({ commit_id: z.string() }));
-    const review = pull.review({
-      login: call.account.login,
-      commit,
-      comments: [placed(pull, commit, comment)],
-    });
-    return created(commentJson(found(review.comments[0])));
-  },
-
   'POST R/pulls/{pull_number}/comments/{comment_id}/replies': (call) =>
     created(commentJson(reply(call, Number(call.param('comment_id'))))),
-
-  'GET R/pulls/comments/{comment_id}': (call) =>
-    ok(
-      commentJson(
-        call.withId(call.repo('pull_requests:read').pulls.flatMap(submittedComments), 'comment_id'),
-      ),
-    ),
 };

@@ -1,4 +1,3 @@
-import { reaches } from '../model/accounts.js';
 import { ApiError, found } from '../model/errors.js';
 import type { Repo } from '../model/repo.js';
 import { needsPullRequest, type Protection } from '../model/rules.js';
@@ -50,11 +49,6 @@ function rulesetJson(repo: Repo, rule: Protection): Json[] {
     .map(([type, parameters]) => ({ type, ...(parameters !== true && { parameters }), ...source }));
 }
 
-function requiredChecksJson(rule: Protection | undefined): Json {
-  const contexts = rule?.requiredChecks ?? [];
-  return { contexts, checks: contexts.map((context) => ({ context, app_id: null })) };
-}
-
 function checkPlan(repo: Repo): void {
   if (repo.isOnFreePlan && repo.isPrivate) {
     throw new ApiError(403, 'Upgrade to GitHub Pro or make this repository public to enable this feature.');
@@ -69,41 +63,14 @@ export const ruleRoutes: Routes = {
     return call.page(rules, (rule) => rule);
   },
 
-  'GET R/branches/{branch}/protection': (call) => {
-    const repo = call.repo('administration:read');
-    checkPlan(repo);
-    if (!reaches(repo.roleOf(call.account), 'admin')) throw new ApiError(404, 'Not Found');
-    const rule = found(repo.rulesFor(call.param('branch'), 'classic')[0], 'Branch not protected');
-    const url = apiUrl(repo, `/branches/${rule.branch}/protection`);
-    return ok({
-      url,
-      required_status_checks: (rule.requiredChecks ?? rule.mustBeUpToDate) && {
-        ...requiredChecksJson(rule),
-        strict: rule.mustBeUpToDate ?? false,
-      },
-      ...(needsPullRequest(rule) && {
-        required_pull_request_reviews: {
-          required_approving_review_count: rule.approvals ?? 0,
-          require_code_owner_reviews: rule.codeOwnerReview ?? false,
-          require_last_push_approval: rule.lastPushApproval ?? false,
-          dismiss_stale_reviews: rule.dismissStaleReviews ?? false,
-        },
-      }),
-      enforce_admins: { url: `${url}/enforce_admins`, enabled: !rule.adminsBypass },
-      required_signatures: { url: `${url}/required_signatures`, enabled: rule.signatures ?? false },
-      required_linear_history: { enabled: rule.linearHistory ?? false },
-      required_conversation_resolution: { enabled: rule.resolvedThreads ?? false },
-      allow_force_pushes: { enabled: false },
-      allow_deletions: { enabled: false },
-    });
-  },
-
   'GET R/branches/{branch}': (call) => {
     const repo = call.repo('contents:read');
     const name = call.param('branch');
     const sha = found(repo.branches.get(name), 'Branch not found');
     const [classic] = repo.rulesFor(name, 'classic');
     const url = apiUrl(repo, `/branches/${name}`);
+    const contexts = classic?.requiredChecks ?? [];
+    const checks = contexts.map((context) => ({ context, app_id: null }));
     const enforcement_level = classic?.requiredChecks ? 'everyone' : 'off';
     return ok({
       name,
@@ -111,7 +78,7 @@ export const ruleRoutes: Routes = {
       protected: repo.rulesFor(name).length > 0,
       protection: {
         enabled: classic !== undefined,
-        required_status_checks: { ...requiredChecksJson(classic), enforcement_level },
+        required_status_checks: { contexts, checks, enforcement_level },
       },
       protection_url: `${url}/protection`,
       _links: { self: url, html: `${repo.url}/tree/${name}` },

@@ -25,22 +25,8 @@ function profileJson(world: World, account: Account): Json {
 }
 
 export const userRoutes: Routes = {
-  'GET /user': ({ world, account, token }) => {
-    if (account.isBot) throw token.refusal();
-    const scopes = token.allows('workflows:write') ? 'repo, workflow' : 'repo';
-    return { ...ok(profileJson(world, account)), headers: { 'x-oauth-scopes': scopes } };
-  },
-
   'GET /users/{username}': (call) =>
     ok(profileJson(call.world, found(call.world.accounts.find(call.param('username'))))),
-
-  'GET /rate_limit': ({ services, account }) => {
-    const [core, graphql] = (['core', 'graphql'] as const)
-      .map((resource) => services.limits.budget(account, resource))
-      .map((budget) => ({ ...budget, used: budget.limit - budget.remaining }));
-    const search = { ...core, limit: 30, remaining: 30, used: 0 };
-    return ok({ resources: { core, graphql, search }, rate: core });
-  },
 
   'GET R/collaborators/{username}/permission': (call) => {
     const repo = call.repo('metadata:read', 'write');

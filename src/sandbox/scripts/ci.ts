@@ -101,11 +101,5 @@ function report(
     conclusion,
     log: `\ufeff${lines.map((line) => `${time} ${line}\n`).join('')}`,
     annotations: error ? [{ path: '.github', line: 1, message: error }] : [],
-    steps: [
-      { name: 'Set up job', conclusion: 'success' },
-      { name: 'Run actions/checkout@v5', conclusion: 'success' },
-      { name: step, conclusion },
-      { name: 'Complete job', conclusion: 'success' },
-    ],
   };
 }
