@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import type { Client, Connection } from '@temporalio/client';
-import { buildId, builtFile } from '../config/build.js';
 import { type Env, variable } from '../config/env.js';
 import { homeOf } from '../config/home.js';
 import { namedTemporal, requireNamespace, type TemporalTarget, unreachable } from '../config/temporal.js';
@@ -10,7 +9,7 @@ import { ensureService } from './embedded.js';
 import type { OnProgress } from './progress.js';
 import { sdk } from './sdk.js';
 import { databaseOf } from './server.js';
-import type { WorkerProgram } from './worker.js';
+import { ownWorker, type WorkerProgram } from './worker.js';
 
 const CONNECT_LIMIT_MS = 5000;
 
@@ -40,9 +39,7 @@ export async function connectTemporal(env: Env, options: ConnectOptions): Promis
 
   const home = homeOf(env);
   if (!options.start && !existsSync(databaseOf(home))) return null;
-  const program = options.worker
-    ? (options.program ?? { main: builtFile('worker/main.js'), build: buildId() })
-    : null;
+  const program = options.worker ? (options.program ?? ownWorker()) : null;
   const server = await ensureService(env, program, options.onProgress ?? (() => undefined));
   const connection = await sdk.Connection.connect(connectionOptionsOf(server)).catch((error: unknown) => {
     throw new TogreenError(

@@ -30,6 +30,23 @@ export async function ensureService(
   });
 }
 
+/** Does nothing if a command has meanwhile started another worker, or stopped the service. */
+export async function replaceDeadWorker(
+  env: Env,
+  pid: number,
+  program: WorkerProgram,
+  onProgress: OnProgress,
+): Promise<void> {
+  const home = homeOf(env);
+  if (!existsSync(home.dataDir)) return;
+  const wanted = await wantedWorker(env, program);
+  await withServiceLock(home, async () => {
+    const { server, workers } = await readState(home);
+    if (server && workers[wanted.host]?.pid === pid && (await isAlive(server)))
+      await reviveWorker(env, wanted, server, onProgress);
+  });
+}
+
 /** The environment for `runWorker`. Without `TEMPORAL_ADDRESS` it starts the embedded server and names that. */
 export async function workerEnv(env: Env, onProgress: OnProgress = () => undefined): Promise<Env> {
   if (variable(env, 'TEMPORAL_ADDRESS')) return env;

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { buildId, builtFile } from '../config/build.js';
 import { type Env, variable } from '../config/env.js';
 import { type Credentials, endpointOf, findCredentials, lookUpCredentials } from '../config/github.js';
 import { homeOf } from '../config/home.js';
@@ -15,6 +16,10 @@ export interface WorkerProgram {
   /** The script that Node runs. */
   main: string;
   build: string;
+}
+
+export function ownWorker(): WorkerProgram {
+  return { main: builtFile('worker/main.js'), build: buildId() };
 }
 
 /** The worker that a command would start. */

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { replaceDeadWorker } from '../../src/service/embedded.js';
 import { connectTemporal, describeService, stopService } from '../../src/service/index.js';
 import { identify, isAlive, stop } from '../../src/service/process.js';
 import { filesUnder } from '../support/files.js';
@@ -82,6 +83,28 @@ test('the next command revives whichever died, and runs survive', async () => {
   const third = await command({ start: false, use: findRun });
   expect(third.server.pid).not.toBe(before.server.pid);
   expect(third.workers).toHaveLength(1);
+});
+
+test('a worker that dies is replaced without any command', async () => {
+  await (await connectTemporal(env, { start: true, worker: true })).close();
+  const [{ pid }] = (await describeService(env)).workers;
+  await kill(pid);
+  while ((await describeService(env)).workers.length === 0) await sleep(100);
+  expect((await describeService(env)).workers[0].pid).not.toBe(pid);
+});
+
+test("a dead worker's keeper undoes neither a later command nor down", async () => {
+  const keeperOf = ({ workers }) =>
+    replaceDeadWorker(env, workers[0].pid, { main, build: '1' }, () => undefined);
+  const before = await command();
+  await kill(before.workers[0].pid);
+  const after = await command({ vars: { GITHUB_TOKEN: 'ghp_other' } });
+  await keeperOf(before);
+  expect(await describeService(env)).toEqual(after);
+
+  await stopService(env);
+  await keeperOf(after);
+  expect(await describeService(env)).toMatchObject({ server: null, workers: [] });
 });
 
 test('down keeps the runs and the ports', async () => {
