@@ -3,7 +3,7 @@ import { Togreen } from './client/togreen.js';
 
 export type { ConnectOptions } from './client/options.js';
 export type { Togreen } from './client/togreen.js';
-export { TogreenError } from './core/errors.js';
+export { PassingError, TogreenError } from './core/errors.js';
 export type { GroupStatus } from './core/queues/status.js';
 export type { RunStatus } from './core/run/status.js';
 export type { CheckResult } from './inspect/check.js';

@@ -5,9 +5,10 @@ import { nameOf, type PullRef } from '../core/pull-ref.js';
 import type { RunStatus } from '../core/run/status.js';
 import { FINISHED } from '../core/run/step.js';
 import type { Settings } from '../core/settings.js';
+import { listed } from '../core/words.js';
 import * as messages from '../workflows/messages.js';
 import type { PullName, WithSettings } from './options.js';
-import type { Runs } from './runs.js';
+import { NoRunError, type Runs } from './runs.js';
 import type { Session } from './session.js';
 
 export interface Started {
@@ -27,16 +28,15 @@ export async function drive(session: Session, pull: PullName, options: WithSetti
   for (const line of [...check.notes, ...(await introduceAgent(settings, env))]) onProgress(line);
 
   const runs = await session.openRuns(true);
-  let started = await runs.start(ref, settings, check.head);
-  if (started === null && FINISHED.includes((await runs.status(ref)).state)) {
-    // The last run is still clearing up after its ending, which is no run to join.
-    await runs.untilClosed(ref);
-    started = await runs.start(ref, settings, check.head);
-  }
+  const place = { pull: nameOf(ref), uiUrl: runs.uiUrl(ref) };
   // Joining a run to look at it is no consent to more rounds.
   const asksForCap = options.settings?.maxRounds !== undefined;
-  const status = started ?? (await join(runs, ref, settings, asksForCap, onProgress));
-  return { pull: nameOf(ref), joined: started === null, uiUrl: runs.uiUrl(ref), status };
+  for (;;) {
+    const started = await runs.start(ref, settings, check.head);
+    const status = started ?? (await join(runs, ref, settings, asksForCap, onProgress));
+    if (status) return { ...place, joined: started === null, status };
+    await runs.untilClosed(ref);
+  }
 }
 
 /** Says what `auto` chose. Throws if the agent that the embedded worker would need is not installed. */
@@ -50,24 +50,38 @@ export async function introduceAgent(settings: Settings, env: Env): Promise<stri
     : [`Agent: ${name}.`];
 }
 
+/** Null if the run has ended and is only clearing up, or ends meanwhile. */
 async function join(
   runs: Runs,
   ref: PullRef,
   wanted: Settings,
   asksForCap: boolean,
   tell: (line: string) => void,
-): Promise<RunStatus> {
-  await runs.steer(ref, async (handle) => {
-    const inForce = await handle.query(messages.settings);
-    if (!isDeepStrictEqual({ ...inForce, maxRounds: 0 }, { ...wanted, maxRounds: 0 })) {
-      tell(
-        'The run under way keeps the settings that it started with. To change them, cancel it and drive again.',
-      );
-    }
-    const { maxRounds } = await handle.query(messages.status);
-    if (asksForCap && wanted.maxRounds > maxRounds)
-      await handle.executeUpdate(messages.raiseCap, { args: [wanted.maxRounds] });
-    await handle.signal(messages.nudge);
-  });
+): Promise<RunStatus | null> {
+  const { state, maxRounds } = await runs.status(ref);
+  if (FINISHED.includes(state)) return null;
+  try {
+    const inForce = await runs.steer(ref, async (handle) => {
+      if (asksForCap && wanted.maxRounds > maxRounds)
+        await handle.executeUpdate(messages.raiseCap, { args: [wanted.maxRounds] });
+      await handle.signal(messages.nudge);
+      return handle.query(messages.settings);
+    });
+    for (const line of keptSettings(inForce, wanted)) tell(line);
+  } catch (error) {
+    if (error instanceof NoRunError) return null;
+    throw error;
+  }
   return runs.status(ref);
+}
+
+function keptSettings(inForce: Settings, wanted: Settings): string[] {
+  const kept = (Object.keys(wanted) as (keyof Settings)[])
+    .filter((key) => key !== 'maxRounds' && !isDeepStrictEqual(inForce[key], wanted[key]))
+    .map((key) => `\`${key}\``);
+  return kept.length === 0
+    ? []
+    : [
+        `The run under way keeps the ${listed(kept)} that it started with. To change that, cancel it and drive again.`,
+      ];
 }

@@ -11,10 +11,11 @@ import {
   type GateVerdict,
   labelChange,
   reworkObstacle,
+  verdictKey,
 } from '../core/gate/verdict.js';
-import { keyOf } from '../core/hash.js';
 import { nameOf } from '../core/pull-ref.js';
 import { verdictIn } from '../core/review/trust.js';
+import { capOf } from '../core/run/ledger.js';
 import { type Reading, takeSnapshot } from '../core/take-snapshot.js';
 import { changeLabels } from '../github/labels.js';
 import { isInsider } from '../github/write-access.js';
@@ -51,14 +52,16 @@ export async function review(session: Session, name: PullName, options: ReviewOp
   const { state, head } = reading.facts.pull;
   if (state !== 'open') throw new TogreenError(`${nameOf(ref)} is ${state}, so there is nothing to review.`);
 
-  const earlier = reading.facts.reviews.flatMap((posted) => verdictIn(posted, reading.facts) ?? []);
-  const standing = options.again ? undefined : earlier.findLast(({ sha }) => sha === head);
-  const result = standing
-    ? { head, verdict: standing.verdict, reason: standing.reason ?? null, issues: standing.issues }
-    : await reviewAnew(context, reading);
+  const earlier = verdictsIn(reading);
+  const atHead = earlier.filter((verdict) => verdict.head === head);
+  const own = (options.again ? undefined : atHead.at(-1)) ?? (await reviewAnew(context, reading));
+
+  // Of two reviews at once only the first is posted, and that one counts.
+  const after = await readAfresh(context);
+  const result = verdictsIn(after).filter((verdict) => verdict.head === head)[atHead.length] ?? own;
 
   // A verdict that came too late for its commit gets no label.
-  const now = (await readAfresh(context)).facts.pull;
+  const now = after.facts.pull;
   const isHoldOurs = earlier.at(-1)?.verdict === 'human';
   const change = labelChange(
     now.labels,
@@ -70,6 +73,12 @@ export async function review(session: Session, name: PullName, options: ReviewOp
   return now.head === head
     ? result
     : { ...result, verdict: null, reason: 'The head moved during the review.' };
+}
+
+function verdictsIn({ facts }: Reading): Reviewed[] {
+  return facts.reviews
+    .flatMap((posted) => verdictIn(posted, facts) ?? [])
+    .map(({ sha, verdict, reason, issues }) => ({ head: sha, verdict, reason: reason ?? null, issues }));
 }
 
 async function reviewAnew(context: Context, reading: Reading): Promise<Reviewed> {
@@ -89,13 +98,12 @@ async function reviewAnew(context: Context, reading: Reading): Promise<Reviewed>
   if (outsider === null && !isCiGreen(verdict))
     return none(`CI is not green (${verdict.state}: ${verdict.detail}).`);
 
-  const cap = Math.max(settings.maxRounds, ...record.overrides.map(({ to }) => to));
   try {
     const result = await readAndPost(context, {
       head: pull.head,
       budgetLeftUsd: settings.budget.usd,
-      key: keyOf('verdict', pull.head, record.verdicts.length),
-      obstacle: reworkObstacle(record.verdicts, record.rounds >= cap),
+      key: verdictKey(pull.head, record.verdicts),
+      obstacle: reworkObstacle(record.verdicts, record.rounds >= capOf(record, settings)),
       ruling: outsider === null ? null : { verdict: 'human', reason: outsider },
     });
     if (result.kind !== 'done') return none(result.reason);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { WorkflowHandle } from '@temporalio/client';
+import type { Client, WorkflowHandle } from '@temporalio/client';
 import { messageOf, PassingError, TogreenError } from '../core/errors.js';
 import { nameOf, type PullRef, taskQueueOf, workflowIdOf } from '../core/pull-ref.js';
 import { emptyLedger } from '../core/run/ledger.js';
@@ -27,6 +27,12 @@ const STEERING = [
 ].join('\n');
 const PATIENCE_MS = 15_000;
 const MOST_FINISHED_LISTED = 200;
+
+export class NoRunError extends TogreenError {
+  constructor(ref: PullRef) {
+    super(`No run is under way for ${nameOf(ref)}. Start one with \`togreen drive ${nameOf(ref)}\`.`);
+  }
+}
 
 /** The verbs that need Temporal and no GitHub. */
 export class Runs {
@@ -71,7 +77,9 @@ export class Runs {
       // A run that has ended needs no worker to tell how.
       if (name === 'COMPLETED') return (await handle.result()) as RunStatus;
       const status = await handle.query(messages.status);
-      return name === 'RUNNING' || name === 'CONTINUED_AS_NEW' ? status : stopped(status, name);
+      if (name === 'RUNNING' || name === 'CONTINUED_AS_NEW' || FINISHED.includes(status.state)) return status;
+      const ending = stopped(status, name);
+      return { ...ending, headline: ending.summary, needs: [] };
     });
   }
 
@@ -88,21 +96,11 @@ export class Runs {
 
   /** Those that need a person come first. */
   async list(): Promise<ListedRun[]> {
-    const runs = new Map<string, ListedRun>();
-    const query = `WorkflowType = '${messages.WORKFLOW_TYPE}' AND ExecutionStatus != 'ContinuedAsNew'`;
-    // Temporal lists running executions first, then the newest.
-    let finished = 0;
-    for await (const { workflowId, status, memo } of this.temporal?.client.workflow.list({ query }) ?? []) {
-      const shown = memo?.togreen as messages.RunMemo | undefined;
-      if (runs.has(workflowId) || !shown) continue;
-      if (status.name !== 'RUNNING' && ++finished > MOST_FINISHED_LISTED) break;
-      const [owner, repo, number] = workflowId.split('/').slice(-3);
-      const state = status.name === 'RUNNING' ? shown : stopped(shown, status.name);
-      runs.set(workflowId, { pull: `${owner ?? ''}/${repo ?? ''}#${number ?? ''}`, workflowId, ...state });
-    }
-    return [...runs.values()].sort(
-      (one, other) => RUN_STATES.indexOf(one.state) - RUN_STATES.indexOf(other.state),
-    );
+    if (!this.temporal) return [];
+    const runs = await listRuns(this.temporal.client).catch((error: unknown) => {
+      throw unreached(error);
+    });
+    return runs.sort((one, other) => RUN_STATES.indexOf(one.state) - RUN_STATES.indexOf(other.state));
   }
 
   async close(): Promise<void> {
@@ -114,7 +112,7 @@ export class Runs {
     patienceMs: number,
     action: (handle: WorkflowHandle) => Promise<Result>,
   ): Promise<Result> {
-    if (!this.temporal) throw noRun(ref);
+    if (!this.temporal) throw new NoRunError(ref);
     const { client } = this.temporal;
     try {
       return await client.withDeadline(Date.now() + patienceMs, () =>
@@ -126,21 +124,31 @@ export class Runs {
   }
 }
 
+async function listRuns(client: Client): Promise<ListedRun[]> {
+  const runs = new Map<string, ListedRun>();
+  const query = `WorkflowType = '${messages.WORKFLOW_TYPE}' AND ExecutionStatus != 'ContinuedAsNew'`;
+  // Temporal lists running executions first, then the newest.
+  let finished = 0;
+  for await (const { workflowId, status, memo } of client.workflow.list({ query })) {
+    const shown = memo?.togreen as messages.RunMemo | undefined;
+    if (runs.has(workflowId) || !shown) continue;
+    if (status.name !== 'RUNNING' && ++finished > MOST_FINISHED_LISTED) break;
+    const [owner, repo, number] = workflowId.split('/').slice(-3);
+    const state = status.name === 'RUNNING' ? shown : stopped(shown, status.name);
+    runs.set(workflowId, { pull: `${owner ?? ''}/${repo ?? ''}#${number ?? ''}`, workflowId, ...state });
+  }
+  return [...runs.values()];
+}
+
 /** A run that was terminated never got to say so itself. */
 function stopped<Shown extends messages.RunMemo>(shown: Shown, how: string): Shown {
   if (FINISHED.includes(shown.state)) return shown;
   return { ...shown, state: 'cancelled', summary: `${how.toLowerCase().replace('_', ' ')} in Temporal` };
 }
 
-function noRun(ref: PullRef): TogreenError {
-  return new TogreenError(
-    `No run is under way for ${nameOf(ref)}. Start one with \`togreen drive ${nameOf(ref)}\`.`,
-  );
-}
-
 function explained(error: unknown, ref: PullRef): Error {
   if (error instanceof TogreenError) return error;
-  if (error instanceof sdk.WorkflowNotFoundError) return noRun(ref);
+  if (error instanceof sdk.WorkflowNotFoundError) return new NoRunError(ref);
   if (error instanceof sdk.WorkflowUpdateFailedError) return new TogreenError(messageOf(error.cause));
   return unanswered(error, nameOf(ref));
 }
@@ -151,9 +159,13 @@ export function unanswered(error: unknown, name: string): PassingError {
     sdk.isGrpcDeadlineError(error) ||
     sdk.isGrpcCancelledError(error) ||
     /no poller/i.test(messageOf((error as Error).cause));
+  return isUnanswered
+    ? new PassingError(`No worker answers for ${name}. Start one with \`togreen worker\`.`)
+    : unreached(error);
+}
+
+function unreached(error: unknown): PassingError {
   return new PassingError(
-    isUnanswered
-      ? `No worker answers for ${name}. Start one with \`togreen worker\`.`
-      : `Temporal does not answer (${messageOf((error as Error).cause ?? error)}). Run \`togreen doctor\`.`,
+    `Temporal does not answer (${messageOf((error as Error).cause ?? error)}). Run \`togreen doctor\`.`,
   );
 }

@@ -110,15 +110,15 @@ export class Togreen {
   }
 
   reject(pull: PullName, findings: string[], { reason }: { reason?: string } = {}): Promise<string[]> {
-    return this.#decide(pull, { verb: 'reject', findings, reason });
+    return this.#decide(pull, { verb: 'reject', findings, reason: unlessBlank(reason) });
   }
 
   done(pull: PullName, findings: string[], { reason }: { reason?: string } = {}): Promise<string[]> {
-    return this.#decide(pull, { verb: 'done', findings, reason });
+    return this.#decide(pull, { verb: 'done', findings, reason: unlessBlank(reason) });
   }
 
   retry(pull: PullName, finding: string, { guidance }: { guidance?: string } = {}): Promise<string[]> {
-    return this.#decide(pull, { verb: 'retry', findings: [finding], guidance });
+    return this.#decide(pull, { verb: 'retry', findings: [finding], guidance: unlessBlank(guidance) });
   }
 
   retier(
@@ -127,7 +127,7 @@ export class Togreen {
     tier: Tier,
     { guidance }: { guidance?: string } = {},
   ): Promise<string[]> {
-    return this.#decide(pull, { verb: 'retier', findings: [finding], tier, guidance });
+    return this.#decide(pull, { verb: 'retier', findings: [finding], tier, guidance: unlessBlank(guidance) });
   }
 
   async cap(pull: PullName, maxRounds: number): Promise<void> {
@@ -164,4 +164,8 @@ export class Togreen {
   #decide(pull: PullName, decision: Decision): Promise<string[]> {
     return this.#session.steer(pull, (handle) => handle.executeUpdate(messages.decide, { args: [decision] }));
   }
+}
+
+function unlessBlank(text: string | undefined): string | undefined {
+  return text?.trim() === '' ? undefined : text;
 }

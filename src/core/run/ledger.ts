@@ -229,7 +229,7 @@ export function newHead(sha: string, since: number, needsAudit: boolean): HeadSt
   };
 }
 
-export function capOf(ledger: Ledger, settings: Settings): number {
+export function capOf(ledger: Pick<Ledger, 'overrides'>, settings: Settings): number {
   return Math.max(settings.maxRounds, ...ledger.overrides.map(({ to }) => to));
 }
 

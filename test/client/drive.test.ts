@@ -1,0 +1,52 @@
+import { expect, test } from '@jest/globals';
+import { drive } from '../../src/client/drive.js';
+import { NoRunError } from '../../src/client/runs.js';
+import { DEFAULT_SETTINGS } from '../../src/core/settings.js';
+
+const ref = { host: 'github.com', owner: 'acme', repo: 'shop', number: 12 };
+const inForce = { ...DEFAULT_SETTINGS, agent: 'suggestions' };
+
+/** Drives a pull request whose workflow is still open, in the given state. */
+async function driveOver({ state, endsOnSignal = false }, settings = {}) {
+  let isOpen = true;
+  const said = [];
+  const handle = {
+    query: async () => inForce,
+    async signal() {
+      if (endsOnSignal) throw new NoRunError(ref);
+    },
+  };
+  const runs = {
+    uiUrl: () => null,
+    start: async () => (isOpen ? null : { state: 'working' }),
+    status: async () => ({ state, maxRounds: 3 }),
+    steer: (_ref, action) => action(handle),
+    untilClosed: async () => (isOpen = false),
+  };
+  const preflight = async () => ({ settings: { ...inForce, ...settings }, check: { notes: [] } });
+  const session = {
+    surroundings: { env: {}, onProgress: (line) => said.push(line) },
+    resolve: async () => ref,
+    openReader: async () => ({ preflight }),
+    openRuns: async () => runs,
+  };
+  return { ...(await drive(session, 'acme/shop#12', { settings })), said };
+}
+
+test('right after a cancel, it waits for that run to clear up and starts a new one', async () => {
+  expect(await driveOver({ state: 'cancelled' })).toMatchObject({
+    joined: false,
+    status: { state: 'working' },
+  });
+});
+
+test('a run that ends while it is being joined is started anew', async () => {
+  expect(await driveOver({ state: 'waiting', endsOnSignal: true })).toMatchObject({ joined: false });
+});
+
+test('joining names the settings that do not take effect', async () => {
+  expect(await driveOver({ state: 'waiting' })).toMatchObject({ joined: true, said: [] });
+  expect((await driveOver({ state: 'waiting' }, { merge: 'squash', verify: ['true'] })).said).toEqual([
+    expect.stringContaining('keeps the `merge` and `verify` that it started with'),
+  ]);
+});
