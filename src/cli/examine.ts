@@ -1,12 +1,14 @@
 import { chooseAgent } from '../agents/index.js';
 import { ask } from '../config/ask.js';
+import { rootOf } from '../config/clone.js';
 import type { Env } from '../config/env.js';
 import { type AppCredentials, endpointOf, findCredentials, lookUpCredentials } from '../config/github.js';
 import { homeOf } from '../config/home.js';
-import { readOperatorConfig, resolveSettings } from '../config/settings.js';
+import { readOperatorConfig, readWorkingConfig, resolveSettings } from '../config/settings.js';
 import { describeContainment } from '../containment/index.js';
 import { messageOf } from '../core/errors.js';
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings.js';
+import { listed } from '../core/words.js';
 import { readViewer } from '../github/viewer.js';
 import { openAccess } from '../inspect/access.js';
 import { App } from '../inspect/app.js';
@@ -33,12 +35,12 @@ const LEAST_PERMISSIONS = {
 };
 
 /** Starts nothing and installs nothing. */
-export async function examine(env: Env): Promise<(Outcome & { name: string })[]> {
+export async function examine(env: Env, cwd: string): Promise<(Outcome & { name: string })[]> {
   const settings = await operatorSettings(env).catch(() => DEFAULT_SETTINGS);
   const checks: Record<string, () => Promise<Outcome>> = {
     git: () => git(env),
     identity: () => identity(env),
-    config: () => config(env),
+    config: () => config(env, cwd),
     github: () => github(settings, env),
     temporal: () => temporal(env),
     agent: () => agent(settings, env),
@@ -56,11 +58,13 @@ async function operatorSettings(env: Env): Promise<Settings> {
   return resolveSettings({ operator: await readOperatorConfig(env), repository: null, flags: {} });
 }
 
-async function config(env: Env): Promise<Outcome> {
-  await operatorSettings(env);
-  return ok(
-    (await readOperatorConfig(env))?.name ?? `none in ${homeOf(env).configDir}, so the defaults apply`,
-  );
+/** The clone's file counts only once it is on the default branch, and a mistake in it would then stop every run. */
+async function config(env: Env, cwd: string): Promise<Outcome> {
+  const operator = await readOperatorConfig(env);
+  const repository = await readWorkingConfig(await rootOf({ cwd, env }));
+  resolveSettings({ operator, repository, flags: {} });
+  const names = [operator, repository].flatMap((file) => file?.name ?? []);
+  return ok(names.length > 0 ? listed(names) : `none in ${homeOf(env).configDir}, so the defaults apply`);
 }
 
 async function git(env: Env): Promise<Outcome> {

@@ -13,6 +13,11 @@ export class Io {
     return !this.isJson && process.stdin.isTTY && process.stdout.isTTY;
   }
 
+  /** The width of the terminal. A pipe has no limit. */
+  get columns(): number {
+    return process.stdout.columns > 0 ? process.stdout.columns : Infinity;
+  }
+
   result(data: unknown, text: () => string): void {
     process.stdout.write(`${this.isJson ? JSON.stringify(data, null, 2) : text()}\n`);
   }

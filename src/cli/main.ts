@@ -27,8 +27,8 @@ const program = new Command('togreen')
   );
 for (const define of COMMANDS) define(program, io);
 
-// `togreen list | head` closes the pipe early, which is no error.
-process.stdout.on('error', () => process.exit());
+// `togreen check | head` closes the pipe early. The command still clears up, and exits with its own verdict.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 try {
   await program.parseAsync();

@@ -1,21 +1,10 @@
-import { type Command, Option } from 'commander';
-
-const listOf = (text: string): string[] =>
-  /^(none|\[\]|)$/i.test(text.trim()) ? [] : text.split(',').map((item) => item.trim());
+import type { Command } from 'commander';
 
 /** Settings that change what a read of the pull request says. */
 export function addReadingFlags(command: Command): Command {
   return command
-    .option(
-      '--reviewers <list>',
-      'the bots to wait for: auto, none, or a list such as copilot,coderabbit',
-      (text) => (text.toLowerCase() === 'auto' ? 'auto' : listOf(text)),
-    )
-    .option(
-      '--optional-reviewers <list>',
-      'bots that are read when they have spoken, never waited for',
-      listOf,
-    )
+    .option('--reviewers <list>', 'the bots to wait for: auto, none, or a list such as copilot,coderabbit')
+    .option('--optional-reviewers <list>', 'bots that are read when they have spoken, never waited for')
     .option('--triage <policy>', 'standard, conservative, confirm or auto');
 }
 
@@ -30,9 +19,7 @@ export function addRunFlags(command: Command): Command {
     .option('--min-severity <level>', 'nit, low, medium or high; milder findings are declined')
     .option('--threads <policy>', 'evidenced or never: when to resolve a thread')
     .option('--on-red-ci <policy>', 'fix or ask')
-    .addOption(
-      new Option('--verify <command>', 'must pass before a push; can be repeated').argParser(repeated),
-    );
+    .option('--verify <command>', 'must pass before a push; can be repeated', repeated);
 }
 
 const SETTINGS = [

@@ -16,6 +16,7 @@ export async function watch(togreen: Togreen, io: Io, pull: string): Promise<Run
     process.exit(EXIT.noVerdict);
   };
   process.once('SIGINT', detach);
+  const keyboard = { input: process.stdin, output: process.stdout, onInterrupt: detach };
   const asked = new Set<string>();
   const told = new Map<string, string>();
   let last: RunStatus | undefined;
@@ -26,13 +27,13 @@ export async function watch(togreen: Togreen, io: Io, pull: string): Promise<Run
       if (status.needs.length > 0 || FINISHED.includes(status.state)) break;
       continue;
     }
-    logUpdate(statusView(status, Math.max(5, process.stdout.rows - 12)));
+    logUpdate(statusView(status, io.columns, Math.max(5, process.stdout.rows - 12)));
     if (status.state !== 'needs_human') continue;
     for (const finding of awaitedIn(status).filter(({ id, digest }) => !asked.has(id + digest))) {
       logUpdate.clear();
       logUpdate.done();
-      const answer = await confirm(togreen, io, pull, finding, detach);
-      if (answer !== 'retry') asked.add(finding.id + finding.digest);
+      const answer = await confirm(togreen, io, pull, finding, keyboard);
+      if (answer !== 'redo') asked.add(finding.id + finding.digest);
     }
   }
   if (io.isInteractive) logUpdate.clear();

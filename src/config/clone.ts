@@ -26,6 +26,11 @@ export interface Branch {
 
 const USUAL_DEFAULT_BRANCHES = ['main', 'master'];
 
+/** The top of the clone, or outside one the folder itself. */
+export async function rootOf(clone: Clone): Promise<string> {
+  return (await ask('git', ['rev-parse', '--show-toplevel'], clone)) ?? clone.cwd;
+}
+
 /** The remotes that look like a hosted repository, or null outside a clone. */
 export async function remotesOf(clone: Clone): Promise<Remote[] | null> {
   const [gitDir, listing, defaults] = await Promise.all([

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type AgentChoice, BOT_IDS, type Settings, SEVERITIES } from '../core/settings.js';
+import { type AgentChoice, BOT_IDS, type BotId, type Settings, SEVERITIES } from '../core/settings.js';
 import {
   byForm,
   count,
@@ -16,16 +16,19 @@ import {
 
 const MOST_ROUNDS = 100;
 
-const bots = namesOf(oneOf(BOT_IDS));
 const label = text('Write the name of a label, in at most 50 characters.', /^.{1,50}$/);
 const commands = listOf(text('Write a shell command, in quotes if it holds ": ".'));
 
-const reviewers = byForm<Settings['reviewers']>((input) => {
-  const word = typeof input === 'string' ? input.trim().toLowerCase() : null;
-  if (word === 'auto') return oneOf(['auto']);
-  // A flag has no way to write an empty list.
-  return word === 'none' || word === '[]' ? z.unknown().transform(() => []) : bots;
-});
+const isWord = (input: unknown, words: string[]): boolean =>
+  typeof input === 'string' && words.includes(input.trim().toLowerCase());
+
+// A flag has no way to write an empty list.
+const bots = byForm<BotId[]>((input) =>
+  isWord(input, ['none', '[]']) ? z.unknown().transform(() => []) : namesOf(oneOf(BOT_IDS)),
+);
+const reviewers = byForm<Settings['reviewers']>((input) =>
+  isWord(input, ['auto']) ? oneOf(['auto']) : bots,
+);
 
 const COMMAND_FORM = 'Write the program and its arguments as a list, such as [node, agent.js].';
 const command = z.array(z.string(COMMAND_FORM), COMMAND_FORM).min(1, COMMAND_FORM);

@@ -8,8 +8,6 @@ import type { Env } from './env.js';
 import { expandTilde, homeOf } from './home.js';
 import { type Layer, operatorSchema, repositorySchema } from './schema.js';
 
-export { starterConfig } from './starter.js';
-
 export interface ConfigFile {
   /** How messages refer to the file. */
   name: string;
@@ -38,16 +36,13 @@ export function resolveSettings({ operator, repository, flags }: SettingSources)
   return layers.reduce(overlay, structuredClone(DEFAULT_SETTINGS));
 }
 
-export async function readOperatorConfig(env: Env): Promise<ConfigFile | null> {
-  for (const name of OPERATOR_CONFIG_NAMES.map((base) => join(homeOf(env).configDir, base))) {
-    try {
-      return { name, text: decode(await readFile(name)) };
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') continue;
-      throw new TogreenError(`Cannot read ${name} (${messageOf(error)}). Make it a file that you can read.`);
-    }
-  }
-  return null;
+export function readOperatorConfig(env: Env): Promise<ConfigFile | null> {
+  return readFirst(homeOf(env).configDir, OPERATOR_CONFIG_NAMES);
+}
+
+/** The repository's file as it stands in a working tree. Runs never go by this one. */
+export function readWorkingConfig(root: string): Promise<ConfigFile | null> {
+  return readFirst(root, REPOSITORY_CONFIG_PATHS);
 }
 
 /** The operator's `temporalBinary`, as an absolute path. */
@@ -58,6 +53,18 @@ export async function configuredTemporalBinary(env: Env): Promise<string | null>
 
 export async function configuredNotifications(env: Env): Promise<NonNullable<Layer['notify']>> {
   return readLayer(await readOperatorConfig(env), operatorSchema).notify ?? {};
+}
+
+async function readFirst(folder: string, paths: readonly string[]): Promise<ConfigFile | null> {
+  for (const name of paths.map((path) => join(folder, path))) {
+    try {
+      return { name, text: decode(await readFile(name)) };
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') continue;
+      throw new TogreenError(`Cannot read ${name} (${messageOf(error)}). Make it a file that you can read.`);
+    }
+  }
+  return null;
 }
 
 function overlay(settings: Settings, layer: Layer): Settings {

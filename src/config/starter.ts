@@ -33,7 +33,7 @@ export function starterConfig(): string {
 ## Files that are never changed without a person.
 # protectedPaths: ['.github/**']
 
-## The most that one run spends on a model.
+## The most that one pull request spends on a model.
 # budget: { usd: 10 }
 
 # wait: { poll: 30s, settle: 3m, checks: 2m, ci: 2h, review: 20m, approval: 24h }

@@ -4,12 +4,8 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { parseDuration } from '../../src/config/duration.js';
-import {
-  configuredTemporalBinary,
-  readOperatorConfig,
-  resolveSettings,
-  starterConfig,
-} from '../../src/config/settings.js';
+import { configuredTemporalBinary, readOperatorConfig, resolveSettings } from '../../src/config/settings.js';
+import { starterConfig } from '../../src/config/starter.js';
 import { TogreenError } from '../../src/core/errors.js';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.js';
 

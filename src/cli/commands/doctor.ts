@@ -11,7 +11,7 @@ export function doctor(program: Command, io: Io): void {
     .description('what is missing, and how to fix it')
     .action(async () => {
       const { examine } = await import('../examine.js');
-      const checks = await examine(process.env);
+      const checks = await examine(process.env, process.cwd());
       const ok = checks.every(({ state }) => state !== 'problem');
       io.result({ ok, checks }, () =>
         table(

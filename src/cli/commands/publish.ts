@@ -6,7 +6,7 @@ import type { Togreen } from '../../index.js';
 import { EXIT, type Io } from '../io.js';
 import { addRunFlags, settingsFrom } from '../setting-flags.js';
 import { plain } from '../view/text.js';
-import { printStatus } from './status.js';
+import { driveAndWatch } from './drive.js';
 
 const EXAMPLES = `
 It exits 1 if the gate is blocked. Run it again to update the same pull request.
@@ -41,10 +41,7 @@ export function publish(program: Command, io: Io): void {
           return blockers.length === 0 ? EXIT.done : EXIT.needsWork;
         }
         io.progress(viewOf(published));
-        const { uiUrl } = await togreen.drive(pull, { settings });
-        io.progress(`Driving ${pull}.${uiUrl ? ` Temporal UI: ${uiUrl}` : ''}`);
-        const { watch } = await import('../watch.js');
-        return printStatus(togreen, io, pull, await watch(togreen, io, pull));
+        return driveAndWatch(togreen, io, pull, flags);
       });
     });
 }

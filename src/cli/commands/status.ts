@@ -34,7 +34,7 @@ export async function printStatus(
         ? []
         : `${approvalView(finding, diff)}\nTo accept exactly this diff: ${command}`;
     });
-    return [statusView(run), ...approvals].join('\n\n');
+    return [statusView(run, io.columns), ...approvals].join('\n\n');
   });
   return exitCodeOfState(run);
 }

@@ -18,7 +18,7 @@ export function stateLabel(state: RunState): string {
   return state === 'working' || state === 'waiting' ? colors.cyan(state) : colors.yellow(state);
 }
 
-export function statusView(status: RunStatus, mostRows = Infinity): string {
+export function statusView(status: RunStatus, mostColumns: number, mostRows = Infinity): string {
   const { state, findings, needs, notes, pushed, branch, costUsd } = status;
   const rows = findings
     .slice(-mostRows)
@@ -39,7 +39,7 @@ export function statusView(status: RunStatus, mostRows = Infinity): string {
   ];
   return [
     `${stateLabel(state)}  ${colors.bold(plain(status.headline))}`,
-    rows.length > 0 ? table(['Finding', 'Place', 'Tier', 'Standing', ''], rows) : '',
+    rows.length > 0 ? table(['Finding', 'Place', 'Tier', 'Standing', ''], rows, mostColumns) : '',
     remarks.join('\n'),
   ]
     .filter(Boolean)

@@ -1,0 +1,37 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { execa } from 'execa';
+import { CLI, startWorld } from '../support/world.js';
+
+let world;
+beforeAll(async () => (world = await startWorld()));
+afterAll(() => world.close());
+
+test('a reader that closes the pipe does not turn the verdict into 0', async () => {
+  const { url } = world.createRepo().openPull();
+  const check = execa(process.execPath, [CLI, 'check', url], {
+    env: world.env,
+    extendEnv: false,
+    reject: false,
+  });
+  check.stdout.destroy();
+  expect((await check).exitCode).toBe(2);
+});
+
+test('an empty --reviewers, as an unset variable leaves it, is not "none"', async () => {
+  const { url } = world.createRepo().openPull();
+  const exitCodeWith = async (list) =>
+    (await world.cli(['check', url, '--reviewers', list, '--optional-reviewers', 'none'])).exitCode;
+  expect(await Promise.all(['', 'None', 'copilot, codex'].map(exitCodeWith))).toEqual([3, 0, 2]);
+});
+
+test("doctor finds a mistake in the clone's file before it reaches the default branch", async () => {
+  const cwd = join(world.directory, 'clone');
+  mkdirSync(join(cwd, '.github'), { recursive: true });
+  writeFileSync(join(cwd, '.github/togreen.yml'), 'maxRound: 4\n');
+  expect(await world.cli(['doctor'], { cwd })).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/^problem +config .*togreen\.yml: .*Did you mean "maxRounds"/m),
+  });
+});
