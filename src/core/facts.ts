@@ -47,7 +47,7 @@ export interface Pull {
   isFork: boolean;
   author: Actor;
   head: string;
-  /** GitHub keeps no push time. This is the head's first check suite, or else its commit date. */
+  /** The head's first check suite, or else its push in the branch's activity, or else its commit date. */
   pushedAt: number;
   branch: string;
   /** Where the branch really points; `head` can lag behind it. Null once the branch is deleted. */
@@ -89,7 +89,6 @@ export interface Thread {
   /** The GraphQL node id. */
   id: string;
   isResolved: boolean;
-  resolvedBy: string | null;
   isOutdated: boolean;
   path: string;
   /** At the head. Null for an outdated or file-level thread. */
@@ -181,7 +180,6 @@ export interface WorkflowRun {
 /** The union of rulesets and classic protection on the base branch. */
 export interface Rules {
   requiredChecks: string[];
-  mustBeUpToDate: boolean;
   approvals: number;
   codeOwnerReview: boolean;
   lastPushApproval: boolean;
@@ -189,8 +187,6 @@ export interface Rules {
   signatures: boolean;
   linearHistory: boolean;
   mergeQueue: boolean;
-  /** Null when any method is allowed. */
-  mergeMethods: string[] | null;
   copilotReviews: { onPush: boolean; drafts: boolean } | null;
   /** Types of further rules that can block a merge, such as `required_deployments`. */
   others: string[];

@@ -99,7 +99,6 @@ function threadOf(
   return {
     id: node.id,
     isResolved: node.isResolved,
-    resolvedBy: node.resolvedBy?.login ?? null,
     isOutdated: node.isOutdated,
     path: node.path,
     line: isOnFile || node.isOutdated ? null : node.line,

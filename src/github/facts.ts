@@ -10,6 +10,7 @@ import { inBatches } from './in-batches.js';
 import { listAnnotations } from './logs.js';
 import { pullOf, readOverview } from './overview.js';
 import { readClassicRules } from './protection.js';
+import { readPushTime } from './push-time.js';
 import { readRulesets, uniteRules } from './rules.js';
 import { time } from './values.js';
 
@@ -34,7 +35,7 @@ export async function readFacts(ctx: PullContext, options: FactsOptions): Promis
 async function readAtOneHead(ctx: PullContext, options: FactsOptions): Promise<Facts | null> {
   const readAt = Date.now();
   const overview = await readOverview(ctx);
-  const { headRefOid: head, baseRefName: base } = overview.repository.pullRequest;
+  const { headRefOid: head, headRefName: branch, baseRefName: base } = overview.repository.pullRequest;
   const [conversation, checks, rulesets, classicRules] = await Promise.all([
     readConversation(ctx, overview, options.gitEmail),
     readAnnotatedChecks(ctx, head, options),
@@ -45,10 +46,11 @@ async function readAtOneHead(ctx: PullContext, options: FactsOptions): Promise<F
   if (now.headRefOid !== head || now.baseRefName !== base || !commit) return null;
 
   const suiteTimes = commit.checkSuites?.nodes.flatMap((suite) => suite?.createdAt ?? []) ?? [];
+  const pushedAt = suiteTimes.length > 0 ? Math.min(...suiteTimes) : await readPushTime(ctx, branch, head);
   return {
     readAt,
     viewer: overview.viewer,
-    pull: pullOf(overview, suiteTimes.length > 0 ? Math.min(...suiteTimes) : commit.committedDate),
+    pull: pullOf(overview, pushedAt ?? commit.committedDate),
     ...conversation,
     ...checks,
     truncated: [...conversation.truncated, ...checks.truncated],

@@ -58,14 +58,12 @@ export const threadList = new Connection(
   {
     parent: 'PullRequest',
     field: 'reviewThreads',
-    nodeFields: `id isResolved resolvedBy { login } isOutdated path line originalLine originalStartLine diffSide
+    nodeFields: `id isResolved isOutdated path line originalLine originalStartLine diffSide
       subjectType ${threadCommentList.firstPage()}`,
-    optional: ['resolvedBy'],
   },
   z.object({
     id: z.string(),
     isResolved: z.boolean(),
-    resolvedBy: z.object({ login: z.string().transform(withoutBotSuffix) }).nullable(),
     isOutdated: z.boolean(),
     path: z.string(),
     line: z.number().nullable(),

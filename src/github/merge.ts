@@ -4,14 +4,14 @@ import { orRefusal, Refusal } from './failures.js';
 import { mutate, queryPull } from './graphql.js';
 import { readBack } from './read-back.js';
 import { get, write } from './rest.js';
-import { type MERGE_METHODS, MERGEABLE_STATES } from './rules.js';
+import { MERGEABLE_STATES } from './rules.js';
 import { stackObstacle } from './stack.js';
 import { optionalSha } from './values.js';
 
 export interface Merge {
   /** The head that was verified. No other is merged. */
   sha: string;
-  method: (typeof MERGE_METHODS)[number];
+  method: 'merge' | 'squash' | 'rebase';
 }
 
 export type MergeResult =

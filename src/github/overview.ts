@@ -26,7 +26,7 @@ const overviewQuery = (size: number): string => `query ($owner: String!, $repo: 
   repository(owner: $owner, name: $repo) {
     defaultBranchRef { name }
     owner { __typename }
-    viewerPermission mergeCommitAllowed squashMergeAllowed rebaseMergeAllowed
+    viewerPermission
     pullRequest(number: $number) {
       id url title body state isDraft isCrossRepository ${AUTHOR}
       headRefOid headRefName headRef { target { oid } }
@@ -56,7 +56,6 @@ const MAY_BE_REFUSED = [
   'mergeQueueEntry',
   'headRef',
   'requestedReviewer',
-  'resolvedBy',
 ];
 
 const lowerCase = z.string().toLowerCase();
@@ -111,9 +110,6 @@ const overview = z.object({
     defaultBranchRef: z.object({ name: z.string() }),
     owner: z.object({ __typename: z.string() }),
     viewerPermission: z.string().nullable(),
-    mergeCommitAllowed: z.boolean(),
-    squashMergeAllowed: z.boolean(),
-    rebaseMergeAllowed: z.boolean(),
     pullRequest,
   }),
 });

@@ -4,7 +4,7 @@ import type { RepoContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import type { Overview } from './overview.js';
 import { get } from './rest.js';
-import { MERGE_METHODS, MERGEABLE_STATES } from './rules.js';
+import { MERGEABLE_STATES } from './rules.js';
 
 const SHARED_PROTECTION = `requiredStatusCheckContexts requiredApprovingReviewCount requiresCodeOwnerReviews
   requiresConversationResolution requiresLinearHistory`;
@@ -14,7 +14,7 @@ export const PROTECTION = `
   refUpdateRule { ${SHARED_PROTECTION} requiresSignatures }
   branchProtectionRule {
     ${SHARED_PROTECTION} requiresSignatures: requiresCommitSignatures
-    requiresStatusChecks requiresStrictStatusChecks requireLastPushApproval
+    requiresStatusChecks requireLastPushApproval
   }`;
 
 export const protection = z
@@ -26,12 +26,10 @@ export const protection = z
     requiresLinearHistory: z.boolean(),
     requiresSignatures: z.boolean(),
     requiresStatusChecks: z.boolean().default(true),
-    requiresStrictStatusChecks: z.boolean().default(false),
     requireLastPushApproval: z.boolean().default(false),
   })
   .transform((rule): Partial<Rules> => ({
     requiredChecks: rule.requiresStatusChecks ? (rule.requiredStatusCheckContexts ?? []) : [],
-    mustBeUpToDate: rule.requiresStatusChecks && rule.requiresStrictStatusChecks,
     approvals: rule.requiredApprovingReviewCount ?? 0,
     codeOwnerReview: rule.requiresCodeOwnerReviews,
     lastPushApproval: rule.requireLastPushApproval,
@@ -41,23 +39,13 @@ export const protection = z
   }))
   .nullable();
 
-/** What classic protection and the repository's settings demand of a merge. */
+/** What classic protection and a merge queue demand of a merge. */
 export async function readClassicRules(
   ctx: RepoContext,
   { repository }: Overview,
 ): Promise<Partial<Rules>[]> {
   const { baseRef, baseRefName, isMergeQueueEnabled, mergeStateStatus } = repository.pullRequest;
-  const isAllowed = {
-    merge: repository.mergeCommitAllowed,
-    squash: repository.squashMergeAllowed,
-    rebase: repository.rebaseMergeAllowed,
-  };
-  const settings = {
-    mergeMethods: MERGE_METHODS.filter((method) => isAllowed[method]),
-    mergeQueue: isMergeQueueEnabled,
-    // Without admin rights, this state is the only sign that classic protection is strict.
-    mustBeUpToDate: mergeStateStatus === 'behind',
-  };
+  const settings = { mergeQueue: isMergeQueueEnabled };
   const shown = [baseRef?.refUpdateRule, baseRef?.branchProtectionRule].flatMap((rules) => rules ?? []);
   // `refUpdateRule` is null for whoever may bypass it, and an admin's or App's token may lack the other.
   const mayBeHidden = shown.length === 0 && (repository.viewerPermission ?? 'ADMIN') === 'ADMIN';

@@ -12,12 +12,10 @@ const rulesetRule = z.object({
   parameters: z
     .object({
       required_status_checks: z.array(z.object({ context: z.string() })).default([]),
-      strict_required_status_checks_policy: flag,
       required_approving_review_count: z.number().default(0),
       require_code_owner_review: flag,
       require_last_push_approval: flag,
       required_review_thread_resolution: flag,
-      allowed_merge_methods: z.array(z.string()).optional(),
       review_on_push: flag,
       review_draft_pull_requests: flag,
     })
@@ -27,17 +25,13 @@ const rulesetRule = z.object({
 function demandsOf({ type, parameters }: z.infer<typeof rulesetRule>): Partial<Rules> {
   switch (type) {
     case 'required_status_checks':
-      return {
-        requiredChecks: parameters.required_status_checks.map((check) => check.context),
-        mustBeUpToDate: parameters.strict_required_status_checks_policy,
-      };
+      return { requiredChecks: parameters.required_status_checks.map((check) => check.context) };
     case 'pull_request':
       return {
         approvals: parameters.required_approving_review_count,
         codeOwnerReview: parameters.require_code_owner_review,
         lastPushApproval: parameters.require_last_push_approval,
         resolvedThreads: parameters.required_review_thread_resolution,
-        mergeMethods: parameters.allowed_merge_methods,
       };
     case 'copilot_code_review':
       return {
@@ -74,20 +68,14 @@ export async function readRulesets(ctx: RepoContext, branch: string): Promise<Pa
   return rules.items.map(demandsOf);
 }
 
-export const MERGE_METHODS = ['merge', 'squash', 'rebase'] as const;
-
 /** The merge states in which GitHub sees no unmet rule. */
 export const MERGEABLE_STATES = ['clean', 'has_hooks', 'unstable'];
 
 /** Every rule applies, so the strictest demand of each kind wins. */
 export function uniteRules(parts: Partial<Rules>[]): Rules {
-  const methods = MERGE_METHODS.filter((method) =>
-    parts.every((part) => part.mergeMethods?.includes(method) ?? true),
-  );
   const copilot = parts.flatMap((part) => part.copilotReviews ?? []);
   return {
     requiredChecks: [...new Set(parts.flatMap((part) => part.requiredChecks ?? []))],
-    mustBeUpToDate: parts.some((part) => part.mustBeUpToDate),
     approvals: Math.max(0, ...parts.map((part) => part.approvals ?? 0)),
     codeOwnerReview: parts.some((part) => part.codeOwnerReview),
     lastPushApproval: parts.some((part) => part.lastPushApproval),
@@ -95,7 +83,6 @@ export function uniteRules(parts: Partial<Rules>[]): Rules {
     signatures: parts.some((part) => part.signatures),
     linearHistory: parts.some((part) => part.linearHistory),
     mergeQueue: parts.some((part) => part.mergeQueue),
-    mergeMethods: methods.length === MERGE_METHODS.length ? null : methods,
     copilotReviews:
       copilot.length === 0
         ? null

@@ -15,7 +15,6 @@ export interface Recording {
 }
 
 const REMOVED = '[removed]';
-const UNTYPED_LOGINS = ['resolvedBy', 'autoMergeBy'];
 const REVIEW_REQUEST = /^\S{1,30} (?:full )?(?:review|run)\b.{0,20}/;
 
 /** The bots' texts stay, since they are the evidence. People's names and words go, and so do secrets. */
@@ -31,7 +30,7 @@ export function recordingOf({ facts, bots, panel }: Reading, ref: PullRef, token
 
   const withoutPeople = JSON.stringify(facts, (key, value: unknown) => {
     if (key === 'writers') return facts.writers.map(alias);
-    if (typeof value === 'string' && UNTYPED_LOGINS.includes(key)) return aliasUnlessBot(value);
+    if (typeof value === 'string' && key === 'autoMergeBy') return aliasUnlessBot(value);
     if (isReaction(value)) return { ...value, login: aliasUnlessBot(value.login) };
     if (isPerson(value)) return { ...value, login: alias(value.login) };
     return isPost(value) && !value.author.isBot ? { ...value, body: skeletonOf(value.body) } : value;

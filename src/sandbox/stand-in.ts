@@ -95,10 +95,6 @@ export class StandIn {
     return this.world.accounts.issueToken(login, options);
   }
 
-  revokeToken(token: string): void {
-    this.world.accounts.revokeToken(token);
-  }
-
   /** Fails the next matching requests. Returns a function that withdraws the fault. */
   fail(match: Match, options: Failure & Timing = {}): () => void {
     return this.gateway.faults.add(match, options, options);

@@ -12,6 +12,7 @@ const host = useScriptedHosts();
 const copilot = { login: 'copilot-pull-request-reviewer', isBot: true };
 const read = (ctx, options = {}) =>
   readFacts(ctx, { wantsAnnotations: () => false, gitEmail: null, ...options });
+const wholeSeconds = (ms) => ms - (ms % 1000);
 const notes = (count) => Array.from({ length: count }, (_, i) => ({ path: 'a.txt', line: 1, body: `n${i}` }));
 
 test('reads an ordinary pull request in seven requests and two GraphQL points', async () => {
@@ -146,15 +147,21 @@ describe('the head', () => {
     expect((await read(ctx)).pull).toMatchObject({ head: pull.head, branchTip });
   });
 
-  test('was pushed when its first check suite began, or else when it was committed', async () => {
-    const { ctx, pull } = standIn.open();
-    const committedAt = (await read(ctx)).pull.pushedAt;
+  test('was pushed when its first check suite began, else when the branch moved, else when it was committed', async () => {
+    const { ctx, repo, pull } = standIn.open();
+    const pushedAt = async () => (await read(ctx)).pull.pushedAt;
+    const commit = repo.git.commit(pull.head);
+    pull.world.clockOffsetMs += 3_600_000;
+    repo.setBranch(pull.branch, repo.git.commitTree({ ...commit, parents: [pull.head] }));
+    expect(await pushedAt()).toBe(wholeSeconds(repo.pushes.at(-1).at));
+    standIn.server.fail('/activity', { status: 403 });
+    expect(await pushedAt()).toBe(commit.committer.at);
+
     pull.world.clockOffsetMs += 3_600_000;
     const { createdAt } = pull.workflowRun({ name: 'First' });
     pull.world.clockOffsetMs += 3_600_000;
     pull.workflowRun({ name: 'Second' });
-    expect(Math.abs((await read(ctx)).pull.pushedAt - createdAt)).toBeLessThan(1000);
-    expect(createdAt - committedAt).toBeGreaterThanOrEqual(3_600_000);
+    expect(await pushedAt()).toBe(wholeSeconds(createdAt));
   });
 });
 
@@ -176,7 +183,7 @@ test('an outdated thread keeps its original place', async () => {
   pull.push({ files: { 'a.txt': 'rewritten\n' } });
   pull.threads[0].resolve();
   expect((await read(ctx)).threads).toMatchObject([
-    { isOutdated: true, line: null, originalLine: 1, resolvedBy: 'marta', comments: [{ commit }] },
+    { isOutdated: true, line: null, originalLine: 1, isResolved: true, comments: [{ commit }] },
   ]);
 });
 
@@ -287,13 +294,11 @@ describe('rules', () => {
   test('unite rulesets and classic protection without admin rights', async () => {
     const { ctx, repo } = standIn.open();
     const copilotReviews = { onPush: true, drafts: false };
-    repo.protect({ requiredChecks: ['test'], mustBeUpToDate: true, approvals: 1, copilotReviews });
-    repo.protect({ mergeMethods: ['squash', 'merge'], lastPushApproval: true, deployments: ['staging'] });
+    repo.protect({ requiredChecks: ['test'], approvals: 1, copilotReviews });
+    repo.protect({ lastPushApproval: true, deployments: ['staging'] });
     repo.protect({ via: 'classic', requiredChecks: ['test', 'lint'], approvals: 2, resolvedThreads: true });
-    repo.mergeMethods = ['squash', 'rebase'];
     expect((await read(ctx)).rules).toEqual({
       requiredChecks: ['test', 'lint'],
-      mustBeUpToDate: true,
       approvals: 2,
       codeOwnerReview: false,
       lastPushApproval: true,
@@ -301,18 +306,18 @@ describe('rules', () => {
       signatures: false,
       linearHistory: false,
       mergeQueue: false,
-      mergeMethods: ['squash'],
       copilotReviews,
       others: ['required_deployments'],
     });
   });
 
-  test('show strict classic protection to an admin, and to others once the branch is behind', async () => {
-    const { ctx, as, repo } = standIn.open();
-    repo.protect({ via: 'classic', requiredChecks: ['test'], mustBeUpToDate: true });
-    expect((await read(as('fernworks'))).rules.mustBeUpToDate).toBe(true);
-    repo.push({ files: { 'c.txt': 'c' } });
-    expect((await read(ctx)).rules.mustBeUpToDate).toBe(true);
+  test('of classic protection show in full to an admin', async () => {
+    const { as, repo } = standIn.open();
+    repo.protect({ via: 'classic', requiredChecks: ['test'], lastPushApproval: true, adminsBypass: true });
+    expect((await read(as('fernworks'))).rules).toMatchObject({
+      requiredChecks: ['test'],
+      lastPushApproval: true,
+    });
   });
 
   test('name the required checks to an admin who may bypass them and whose token cannot read them', async () => {
@@ -324,6 +329,6 @@ describe('rules', () => {
   test('are none on the free plan', async () => {
     const { ctx, repo } = standIn.open();
     repo.isOnFreePlan = true;
-    expect((await read(ctx)).rules).toMatchObject({ requiredChecks: [], mergeMethods: null });
+    expect((await read(ctx)).rules).toMatchObject({ requiredChecks: [] });
   });
 });

@@ -1,12 +1,11 @@
 import { expect, test } from '@jest/globals';
 import { BOTS } from '../../src/bots/index.js';
 import { recordingOf } from '../../src/inspect/recording.js';
-import { facts, reaction, review, thread } from '../support/facts.js';
+import { facts, reaction, review } from '../support/facts.js';
 
 test('a recording names no person, wherever they appear, and keeps the bots', () => {
   const scene = facts({
     pull: { autoMergeBy: 'tom-ash' },
-    threads: [thread({ resolvedBy: 'ines-oak' })],
     reactions: [reaction({ login: 'lea-elm' }), reaction({ login: 'chatgpt-codex-connector' })],
     reviews: [review({ body: 'Thanks, @Marta-Fern.' })],
   });
@@ -15,7 +14,7 @@ test('a recording names no person, wherever they appear, and keeps the bots', ()
 
   const saved = recordingOf(reading, ref, 'token').facts;
 
-  expect(JSON.stringify(saved)).not.toMatch(/tom-ash|ines-oak|lea-elm|marta|fernworks/i);
+  expect(JSON.stringify(saved)).not.toMatch(/tom-ash|lea-elm|marta|fernworks/i);
   expect(saved.writers).toEqual([saved.viewer.login]);
   expect(saved.reactions[1]?.login).toBe('chatgpt-codex-connector');
 });

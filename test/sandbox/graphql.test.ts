@@ -183,12 +183,12 @@ test('classic protection shows in full only to an administrator, and never among
   repo.protect({ via: 'classic', approvals: 2, mustBeUpToDate: true });
   open();
   const fields =
-    'baseRef { refUpdateRule { requiredApprovingReviewCount } branchProtectionRule { requiresStrictStatusChecks } }';
+    'baseRef { refUpdateRule { requiredApprovingReviewCount } branchProtectionRule { requiresStatusChecks } }';
   expect((await readPull(fields)).baseRef).toEqual({
     refUpdateRule: { requiredApprovingReviewCount: 2 },
     branchProtectionRule: null,
   });
   const { baseRef } = await readPull(fields, github.issueToken(repo.owner));
-  expect(baseRef.branchProtectionRule).toEqual({ requiresStrictStatusChecks: true });
+  expect(baseRef.branchProtectionRule).toEqual({ requiresStatusChecks: true });
   expect((await rest('GET R/rules/branches/main')).json).toEqual([]);
 });

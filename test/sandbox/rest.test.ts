@@ -65,7 +65,7 @@ test("every route takes and gives what GitHub's OpenAPI description says", async
     R/pulls/1/comments R/pulls/comments R/issues?state=all R/issues/5 R/issues/1/comments R/issues/comments
     R/issues/1/reactions R/labels/bug R/commits/${pull.head}/check-runs R/commits/${pull.head}/statuses
     R/check-runs/${job.id}/annotations R/actions/runs?head_sha=${pull.head} R/actions/runs/${run.id}
-    R/actions/jobs/${job.id}/logs`;
+    R/actions/jobs/${job.id}/logs R/activity?ref=main`;
   for (const path of reads.split(/\s+/)) await conforms(`GET ${path}`);
   await conforms(`POST R/actions/runs/${run.id}/rerun-failed-jobs`);
   await conforms(`POST R/actions/runs/${other.id}/rerun`);

@@ -85,7 +85,6 @@ export function pull(overrides: Partial<Pull> = {}): Pull {
 export function rules(overrides: Partial<Rules> = {}): Rules {
   return {
     requiredChecks: [],
-    mustBeUpToDate: false,
     approvals: 0,
     codeOwnerReview: false,
     lastPushApproval: false,
@@ -93,7 +92,6 @@ export function rules(overrides: Partial<Rules> = {}): Rules {
     signatures: false,
     linearHistory: false,
     mergeQueue: false,
-    mergeMethods: null,
     copilotReviews: null,
     others: [],
     ...overrides,
@@ -133,7 +131,6 @@ export function thread(overrides: Partial<Thread> = {}, first: Partial<ThreadCom
   return {
     id: `PRRT_${opening.id}`,
     isResolved: false,
-    resolvedBy: null,
     isOutdated: false,
     path: 'src/stock.ts',
     line: 14,

@@ -50,7 +50,6 @@ export function refNode(repo: Repo, branch: string, token: Token): Node | null {
         ...protectionFields(classic),
         requiresCommitSignatures: classic.signatures ?? false,
         requiresStatusChecks: Boolean(classic.requiredChecks ?? classic.mustBeUpToDate),
-        requiresStrictStatusChecks: classic.mustBeUpToDate ?? false,
         requireLastPushApproval: classic.lastPushApproval ?? false,
       };
     },

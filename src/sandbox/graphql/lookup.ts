@@ -17,7 +17,7 @@ interface Kinds {
 /** Where a node is, if it is of this kind and has not been deleted. */
 const HOMES: Readonly<Record<keyof Kinds, (node: unknown) => Repo | false>> = {
   PR: (node) => node instanceof Pull && node.repo,
-  IC: (node) => node instanceof Comment && node.issue.comments.includes(node) && node.issue.repo,
+  IC: (node) => node instanceof Comment && node.issue.repo,
   PRRT: (node) => node instanceof Thread && node.pull.threads.includes(node) && node.pull.repo,
 };
 

@@ -18,9 +18,6 @@ interface Listing extends Page {
 export function repoNode(repo: Repo, token: Token): Node {
   return {
     owner: { __typename: repo.isInOrganization ? 'Organization' : 'User' },
-    mergeCommitAllowed: repo.mergeMethods.includes('merge'),
-    squashMergeAllowed: repo.mergeMethods.includes('squash'),
-    rebaseMergeAllowed: repo.mergeMethods.includes('rebase'),
     // The schema says that this is null for an App.
     viewerPermission: token.account.isBot ? null : (repo.roleOf(token.account)?.toUpperCase() ?? null),
     defaultBranchRef: () => refNode(repo, repo.defaultBranch, token),

@@ -2,7 +2,7 @@ import type { Token } from '../model/accounts.js';
 import { nodeId, timestamp } from '../model/format.js';
 import type { Review } from '../model/reviews.js';
 import type { Thread, ThreadComment } from '../model/thread.js';
-import { postFields, userNode } from './actors.js';
+import { postFields } from './actors.js';
 import { byId, connection, type Node, type Page } from './connection.js';
 import { commitNode } from './git-objects.js';
 
@@ -18,7 +18,6 @@ export function reviewNode(review: Review, token: Token): Node {
 }
 
 export function threadNode(thread: Thread, token: Token): Node {
-  const { resolvedBy } = thread;
   return {
     __typename: 'PullRequestReviewThread',
     id: nodeId('PRRT', thread.id),
@@ -29,7 +28,6 @@ export function threadNode(thread: Thread, token: Token): Node {
     subjectType: thread.originalLine === null ? 'FILE' : 'LINE',
     isResolved: thread.isResolved,
     isOutdated: () => thread.isOutdated,
-    resolvedBy: resolvedBy && userNode(resolvedBy),
     diffSide: thread.side,
     comments: (args: Page) =>
       connection(thread.commentsFor(token.account), args, (each) => threadCommentNode(each, token), byId),

@@ -34,7 +34,6 @@ export interface Progress {
 export interface CheckResult extends Progress {
   output?: { title?: string; summary?: string; text?: string };
   annotations?: Annotation[];
-  detailsUrl?: string;
   /** For a job of Actions. */
   log?: Log;
 }

@@ -82,10 +82,6 @@ export class Comment extends Post {
   get url(): string {
     return `${this.issue.url}#issuecomment-${this.id}`;
   }
-
-  delete(): void {
-    this.issue.comments = this.issue.comments.filter((comment) => comment !== this);
-  }
 }
 
 export interface IssueOptions {
@@ -98,7 +94,7 @@ export interface IssueOptions {
 export class Issue extends Post {
   readonly number: number;
   title: string;
-  comments: Comment[] = [];
+  readonly comments: Comment[] = [];
   labels: string[] = [];
   closedAt: number | null = null;
 
@@ -140,11 +136,6 @@ export class Issue extends Post {
 
   close(): void {
     this.closedAt ??= this.world.now();
-    this.touch();
-  }
-
-  reopen(): void {
-    this.closedAt = null;
     this.touch();
   }
 }

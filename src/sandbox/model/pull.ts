@@ -223,19 +223,6 @@ export class Pull extends Issue {
     this.eject('manual');
     this.autoMerge = null;
     super.close();
-    this.world.events.emit('closed', { pull: this });
-  }
-
-  override reopen(): void {
-    if (this.merged || !this.branchTip || !this.repo.branches.has(this.base)) {
-      throw invalid(
-        'PullRequest',
-        'state',
-        'state cannot be changed. It is merged or a branch has been deleted.',
-      );
-    }
-    super.reopen();
-    this.followBranch();
   }
 
   private stamp(): { id: number; at: number } {

@@ -26,6 +26,17 @@ export interface Label {
   description: string | null;
 }
 
+export interface Push {
+  id: number;
+  branch: string;
+  /** Null for a new branch. */
+  before: string | null;
+  /** Null for a deleted branch. */
+  after: string | null;
+  by: Account;
+  at: number;
+}
+
 export class Repo {
   readonly id: number;
   readonly owner: string;
@@ -41,6 +52,7 @@ export class Repo {
   readonly labels = new Map<string, Label>();
   readonly suites: CheckSuite[] = [];
   readonly statuses: CommitStatus[] = [];
+  readonly pushes: Push[] = [];
   protections: Protection[] = [];
   mergeMethods: MergeMethod[] = ['merge', 'squash', 'rebase'];
   isPrivate: boolean;
@@ -275,22 +287,21 @@ export class Repo {
   }
 
   private branchMoved(branch: string, after: string | null, by: Account): void {
-    const { background, events, quirks } = this.world;
+    const { world } = this;
     const before = this.branches.get(branch) ?? null;
     if (before === after) return;
     if (after === null) this.branches.delete(branch);
     else this.branches.set(branch, after);
+    this.pushes.push({ id: world.nextId(), branch, before, after, by, at: world.now() });
 
     for (const pull of this.openPulls.filter(({ base }) => base === branch)) {
       if (after === null) pull.close();
-      else pull.unknownReads = quirks.unknownReads;
+      else pull.unknownReads = world.quirks.unknownReads;
     }
     for (const pull of this.pullsFrom(branch)) {
       pull.lastPusher = by;
       if (after === null) pull.close();
-      else if (quirks.headLagMs > 0) background.after(quirks.headLagMs, () => pull.followBranch());
       else pull.followBranch();
     }
-    events.emit('push', { repo: this, branch, before, after, by });
   }
 }

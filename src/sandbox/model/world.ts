@@ -9,8 +9,6 @@ import type { Review } from './reviews.js';
 import type { Thread, ThreadComment } from './thread.js';
 
 export interface Events {
-  /** A branch moved. `before` is null for a new branch and `after` for a deleted one. */
-  push: [{ repo: Repo; branch: string; before: string | null; after: string | null; by: Account }];
   /** A pull request was opened, or shows a new head. */
   head: [{ pull: Pull; opened: boolean }];
   ready: [{ pull: Pull }];
@@ -21,15 +19,12 @@ export interface Events {
   /** A check run completed or a status was set. */
   check: [{ repo: Repo; sha: string }];
   rerun: [{ run: WorkflowRun; jobs: CheckRun[] }];
-  closed: [{ pull: Pull }];
 }
 
 /** Ways in which GitHub differs from day to day or from host to host. Each can be changed at any time. */
 export class Quirks {
   /** How many reads say `UNKNOWN` for mergeability after the head or the base has moved. */
   unknownReads = 0;
-  /** How long a pull request shows its old head after a push. */
-  headLagMs = 0;
   /** How many of the next attempts to resolve a thread succeed without resolving it. */
   ignoredResolves = 0;
   /** GitHub Enterprise Server 3.19 has no `merge-async`. */

@@ -39,7 +39,7 @@ function branchAt(repo: Repo, sha: string): string | null {
 
 export function checkRunJson(run: CheckRun): Json {
   const { repo, sha, suiteId, app } = run.suite;
-  const { output, annotations = [], detailsUrl = run.url } = run.result;
+  const { output, annotations = [] } = run.result;
   const url = apiUrl(repo, `/check-runs/${run.id}`);
   return {
     id: run.id,
@@ -52,7 +52,7 @@ export function checkRunJson(run: CheckRun): Json {
     started_at: timestamp(run.startedAt),
     completed_at: timestamp(run.completedAt),
     url,
-    details_url: detailsUrl,
+    details_url: run.url,
     external_id: '',
     check_suite: { id: suiteId },
     app: appJson(repo, app),

@@ -1,7 +1,25 @@
 import { ApiError } from '../model/errors.js';
-import { noContent, ok, type Routes } from './call.js';
-import { repoJson } from './shapes.js';
+import { nodeId, timestamp } from '../model/format.js';
+import type { Push, Repo } from '../model/repo.js';
+import { noContent, ok, type Json, type Routes } from './call.js';
+import { repoJson, userJson } from './shapes.js';
 import { permissionsJson } from './users.js';
+
+const NO_COMMIT = '0'.repeat(40);
+
+function pushJson({ world }: Repo, { id, branch, before, after, by, at }: Push): Json {
+  const move = after === null ? 'branch_deletion' : 'push';
+  return {
+    id,
+    node_id: nodeId('PSH', id),
+    ref: `refs/heads/${branch}`,
+    before: before ?? NO_COMMIT,
+    after: after ?? NO_COMMIT,
+    timestamp: timestamp(at),
+    activity_type: before === null ? 'branch_creation' : move,
+    actor: userJson(world, by),
+  };
+}
 
 export const repoRoutes: Routes = {
   'GET R': (call) => {
@@ -17,6 +35,13 @@ export const repoRoutes: Routes = {
       network_count: 0,
       subscribers_count: 0,
     });
+  },
+
+  'GET R/activity': (call) => {
+    const repo = call.repo('contents:read');
+    const isOn = call.passes('ref');
+    const pushes = repo.pushes.filter(({ branch }) => isOn(branch, `refs/heads/${branch}`));
+    return call.page(pushes.reverse(), (push) => pushJson(repo, push));
   },
 
   'DELETE R/git/refs/{ref}': (call) => {

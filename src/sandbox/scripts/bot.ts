@@ -8,27 +8,21 @@ export interface BotOptions {
   login: string;
   /** What a conversation comment has to contain, such as `@codex review`. */
   trigger: string | RegExp;
-  /** Also acts on each new head, without a comment. */
-  onPush?: boolean;
   delayMs?: number;
-  act: (turn: Turn & { comment?: Comment }) => unknown;
+  act: (turn: Turn & { comment: Comment }) => unknown;
 }
 
 /** A bot that is driven by comments. What it posts is up to `act`. */
-export function scriptBot(
-  repo: Repo,
-  { login, trigger, onPush = false, delayMs = 0, act }: BotOptions,
-): void {
+export function scriptBot(repo: Repo, { login, trigger, delayMs = 0, act }: BotOptions): void {
   const { background, events } = repo.world;
   const nextTurn = turnCounter();
 
-  function start(pull: Pull, comment?: Comment): void {
+  function start(pull: Pull, comment: Comment): void {
     if (pull.repo !== repo) return;
     const turn = { ...nextTurn(pull), comment };
     background.after(delayMs, () => background.unlessClosed(act(turn)));
   }
 
-  if (onPush) events.on('head', ({ pull }) => start(pull));
   events.on('comment', ({ issue, comment }) => {
     const { author, body } = comment;
     const isAsked = typeof trigger === 'string' ? body.includes(trigger) : body.search(trigger) >= 0;

@@ -12,12 +12,8 @@ export interface CiOptions {
   run: string | ((turn: Turn & { attempt: number }) => JobAnswer | Promise<JobAnswer>);
   workflow?: string;
   job?: string;
-  /** How long the job stays queued. */
-  queuedMs?: number;
   /** How long the job takes on top of `run`. */
   delayMs?: number;
-  /** Waits until a draft is marked ready. */
-  skipsDrafts?: boolean;
 }
 
 interface JobResult {
@@ -28,14 +24,7 @@ interface JobResult {
 
 /** One Actions workflow with one job, run for each new head of a pull request that has no conflict. */
 export function scriptCi(repo: Repo, options: CiOptions): void {
-  const {
-    run,
-    workflow = 'CI',
-    job: name = 'test',
-    queuedMs = 0,
-    delayMs = 0,
-    skipsDrafts = false,
-  } = options;
+  const { run, workflow = 'CI', job: name = 'test', delayMs = 0 } = options;
   const { background, events } = repo.world;
   const pulls = new Map<WorkflowRun, Pull>();
   const nextTurn = turnCounter();
@@ -50,7 +39,7 @@ export function scriptCi(repo: Repo, options: CiOptions): void {
   }
 
   function schedule(pull: Pull, job: CheckRun): void {
-    background.after(queuedMs, async () => {
+    background.after(0, async () => {
       job.update({ status: 'in_progress' });
       const result = await perform(pull, job);
       await background.sleep(delayMs);
@@ -59,14 +48,13 @@ export function scriptCi(repo: Repo, options: CiOptions): void {
   }
 
   function start(pull: Pull): void {
-    if (pull.repo !== repo || (skipsDrafts && pull.isDraft) || pull.hasConflicts) return;
+    if (pull.repo !== repo || pull.hasConflicts) return;
     const workflowRun = pull.workflowRun({ name: workflow });
     pulls.set(workflowRun, pull);
     schedule(pull, workflowRun.add({ name, status: 'queued' }));
   }
 
   events.on('head', ({ pull }) => start(pull));
-  if (skipsDrafts) events.on('ready', ({ pull }) => start(pull));
   events.on('rerun', ({ run: rerun, jobs }) => {
     const pull = pulls.get(rerun);
     if (pull) for (const job of jobs) schedule(pull, job);

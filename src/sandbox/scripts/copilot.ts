@@ -12,19 +12,13 @@ export interface CopilotOptions {
   /** Finds nothing by default. The run stays in progress until a promise settles. */
   review?: (turn: Turn) => CopilotAnswer | Promise<CopilotAnswer>;
   layout?: Layout;
-  /** From the request to the start of the run. */
-  startMs?: number;
   /** From the start of the run to its end. */
   delayMs?: number;
-  /** From the end of the run to the review. */
-  lagMs?: number;
-  /** Some repositories get reviews and no run. */
-  leavesRun?: boolean;
 }
 
 /** Reviews when asked, and unasked where a ruleset has `copilotReviews`. */
 export function scriptCopilot(repo: Repo, options: CopilotOptions = {}): void {
-  const { review = () => [], layout = 'E', startMs = 0, delayMs = 50, lagMs = 0, leavesRun = true } = options;
+  const { review = () => [], layout = 'E', delayMs = 50 } = options;
   const { background, events } = repo.world;
   const copilot = repo.world.account(COPILOT);
   const nextTurn = turnCounter();
@@ -32,14 +26,13 @@ export function scriptCopilot(repo: Repo, options: CopilotOptions = {}): void {
   async function work(turn: Turn): Promise<void> {
     const { pull, head } = turn;
     const pending = review(turn);
-    const leavesTrace = leavesRun && pending !== 'silence';
-    const job = leavesTrace
-      ? repo.workflowRun(head, COPILOT_WORKFLOW).add({ name: COPILOT_CHECK })
-      : undefined;
+    const job =
+      pending !== 'silence'
+        ? repo.workflowRun(head, COPILOT_WORKFLOW).add({ name: COPILOT_CHECK })
+        : undefined;
     const answer = await background.unlessClosed(pending);
     await background.sleep(delayMs);
     job?.update({ conclusion: typeof answer === 'string' ? 'failure' : 'success' });
-    if (lagMs > 0) await background.sleep(lagMs);
     if (answer === 'silence') pull.reviewRequests.delete(copilot);
     else if (typeof answer === 'string')
       pull.review({ login: COPILOT, commit: head, body: REFUSALS[answer] });
@@ -58,7 +51,7 @@ export function scriptCopilot(repo: Repo, options: CopilotOptions = {}): void {
   events.on('reviewRequested', ({ pull, reviewer }) => {
     if (pull.repo !== repo || reviewer !== copilot) return;
     const turn = nextTurn(pull);
-    background.after(startMs, () => work(turn));
+    background.after(0, () => work(turn));
   });
 }
 
