@@ -25,7 +25,7 @@ const layers = {
     'workflows',
   ],
   worker: ['core', 'config', 'activities'],
-  service: ['core', 'config'],
+  service: ['core', 'config', 'containment'],
   client: [
     'core',
     'activities',

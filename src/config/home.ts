@@ -29,6 +29,12 @@ export function homeOf(env: Env, platform: NodeJS.Platform = process.platform): 
   return platform === 'darwin' ? macHome(env) : xdgHome(env);
 }
 
+/** All of togreen's own folders, which no command or agent may read. */
+export function foldersOf(env: Env): string[] {
+  const { configDir, dataDir, cacheDir, logDir } = homeOf(env);
+  return [configDir, dataDir, cacheDir, logDir];
+}
+
 /** Creates a folder that only this user can enter: clones and histories hold private code. */
 export function privateDir(path: string): string {
   try {

@@ -2,22 +2,20 @@
 import { join } from 'node:path';
 import type { Env } from '../config/env.js';
 import { homeOf } from '../config/home.js';
+import { findProgram } from '../containment/paths.js';
 import { TogreenError } from '../core/errors.js';
-import { isExecutable, onPath } from './program.js';
 import type { OnProgress } from './progress.js';
 
 /** The `temporal` program from the setting, PATH or togreen's cache. Installs nothing. */
 export async function lookUpTemporalBinary(env: Env): Promise<string | null> {
   const { configuredTemporalBinary } = await import('../config/settings.js');
   const configured = await configuredTemporalBinary(env);
-  if (configured !== null && !isExecutable(configured)) {
+  if (configured !== null && findProgram(configured, env) === null) {
     throw new TogreenError(
       `temporalBinary names ${configured}, which is not a program. Correct it in config.yml, or remove it.`,
     );
   }
-  return (
-    configured ?? onPath('temporal', env) ?? (isExecutable(cachedBinary(env)) ? cachedBinary(env) : null)
-  );
+  return configured ?? findProgram('temporal', env) ?? findProgram(cachedBinary(env), env);
 }
 
 /** The `temporal` program, installed into togreen's cache if this machine has none. */

@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import type { Env } from '../config/env.js';
 import { privateDir } from '../config/home.js';
+import { findProgram } from '../containment/paths.js';
 import { messageOf, TogreenError } from '../core/errors.js';
 import { downloadRelease } from './download.js';
-import { onPath } from './program.js';
 import type { OnProgress } from './progress.js';
 
 const STEP_LIMIT_MS = 5 * 60_000;
@@ -45,7 +45,7 @@ export async function installTemporal(target: string, env: Env, onProgress: OnPr
 
 function condaSources(env: Env): Source[] {
   return ['micromamba', 'mamba', 'conda'].flatMap((name) => {
-    const program = onPath(name, env);
+    const program = findProgram(name, env);
     if (program === null) return [];
     const fetchInto = async (folder: string): Promise<string> => {
       const prefix = join(folder, 'conda');

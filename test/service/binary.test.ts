@@ -14,8 +14,8 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { findProgram } from '../../src/containment/paths.js';
 import { findTemporalBinary, lookUpTemporalBinary } from '../../src/service/binary.js';
-import { onPath } from '../../src/service/program.js';
 
 const ARCHIVE = `temporal_cli_1.7.0_${process.platform}_${process.arch.replace('x64', 'amd64')}.tar.gz`;
 
@@ -26,7 +26,8 @@ let served;
 beforeEach(async () => {
   home = mkdtempSync(join(tmpdir(), 'togreen-binary-'));
   mkdirSync(join(home, 'path'));
-  for (const tool of ['tar', 'gzip', 'cp']) symlinkSync(onPath(tool, process.env), join(home, 'path', tool));
+  for (const tool of ['tar', 'gzip', 'cp'])
+    symlinkSync(findProgram(tool, process.env), join(home, 'path', tool));
   served = new Map();
   mirror = createServer(({ url }, response) => {
     response.statusCode = served.has(url) ? 200 : 404;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { homeOf } from '../../config/home.js';
+import { foldersOf, homeOf } from '../../config/home.js';
 import { TogreenError } from '../../core/errors.js';
 import { filesOf, type Proposal } from '../../core/publish/proposal.js';
 import { openClone } from '../../inspect/evidence.js';
@@ -16,7 +16,6 @@ const DIFF = ['diff-tree', '-r', '--patch', '--find-renames', '--no-ext-diff', '
 export interface Checkout {
   path: string;
   gitDir: string;
-  /** togreen's own folders, which no command or agent may read. */
   hide: string[];
 }
 
@@ -75,7 +74,7 @@ export class Scratch {
   /** Each use has a checkout of its own, so that nothing an agent leaves can reach `verify`. */
   async withCheckout<Result>(use: (checkout: Checkout) => Promise<Result>): Promise<Result> {
     const { access, repo, head } = this.plan;
-    const { configDir, dataDir, cacheDir, logDir } = homeOf(access.env);
+    const { cacheDir } = homeOf(access.env);
     const name = `publish-${randomBytes(4).toString('hex')}`;
     const path = join(folderOf(cacheDir, 'worktrees', { ...repo.ref, number: NO_PULL }), name);
     const worktree = new Worktree(this.clone.git, path, name);
@@ -84,7 +83,7 @@ export class Scratch {
       return await use({
         path,
         gitDir: this.clone.git.place.gitDir,
-        hide: [configDir, dataDir, cacheDir, logDir],
+        hide: foldersOf(access.env),
       });
     } finally {
       await worktree.remove();
