@@ -40,6 +40,7 @@ export async function confirm(
     return 'skip';
   } finally {
     terminal.close();
+    output.write('\n');
   }
 }
 

@@ -27,13 +27,16 @@ export async function watch(togreen: Togreen, io: Io, pull: string): Promise<Run
       if (status.needs.length > 0 || FINISHED.includes(status.state)) break;
       continue;
     }
-    logUpdate(statusView(status, io.columns, Math.max(5, process.stdout.rows - 12)));
+    const draw = (): void => logUpdate(statusView(status, io.columns, Math.max(5, process.stdout.rows - 12)));
+    draw();
     if (status.state !== 'needs_human') continue;
     for (const finding of awaitedIn(status).filter(({ id, digest }) => !asked.has(id + digest))) {
       logUpdate.clear();
       logUpdate.done();
       const answer = await confirm(togreen, io, pull, finding, keyboard);
       if (answer !== 'redo') asked.add(finding.id + finding.digest);
+      // A skip changes no status, so nothing else would bring the view back.
+      if (answer === 'skip') draw();
     }
   }
   if (io.isInteractive) logUpdate.clear();
