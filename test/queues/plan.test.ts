@@ -178,6 +178,19 @@ describe('a stack', () => {
     expect(stack.grant()).toEqual(['base 2', 'merge 2']);
   });
 
+  test.each([
+    ['has landed', { 1: landed, 2: { base: 'main' } }, []],
+    ['is still open', {}, ['base 2']],
+  ])('reads before it lets a run at a conflict, and finds that the one below %s', (_, changes, grants) => {
+    const stack = stackOf();
+    stack.takeUp({ kind: 'needless' });
+    stack.report(2, { asked: { base: 'b' } });
+    expect([stack.grant(), isReadDue(stack.roster)]).toEqual([[], true]);
+    stack.survey(changes);
+    stack.report(2, { asked: { base: 'b' } });
+    expect(stack.grant()).toEqual(grants);
+  });
+
   test('stops above a pull request that was closed, and at one that was retargeted', () => {
     for (const [changes, need] of [
       [{ 1: { state: 'closed' } }, '#1 below it is closed'],

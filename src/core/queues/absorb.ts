@@ -33,7 +33,13 @@ export function absorbReport(roster: Roster, { granted, ...report }: Report): vo
   const member = roster.members.find(({ pull }) => pull.number === report.number);
   if (!member) return;
   member.granted = { ...member.granted, ...granted };
+  const asksForBase = report.asked.base !== undefined && report.asked.base !== member.run?.asked.base;
   setRun(roster, member, report);
+  // It may have seen the one below it land before the group has. What a squash leaves is not the agent's to resolve.
+  const isStacked = roster.members.some(
+    ({ pull }) => pull.state === 'open' && pull.branch === member.pull.base,
+  );
+  if (asksForBase && isStacked) member.changedAt = roster.clock;
 }
 
 export function absorbStart(roster: Roster, member: Member, isNew: boolean): void {

@@ -33,7 +33,7 @@ export function placeOf(charter: Charter, roster: Roster, member: Member): Place
   if (pull.refusal !== null) return { ...HELD, obstacle: pull.refusal };
   if (charter.shape.kind === 'queue') return placeInQueue(charter, roster, pull);
   const below = members.slice(0, members.indexOf(member)).map((lower) => lower.pull);
-  return placeInStack(charter.shape, below.reverse(), member);
+  return placeInStack(charter.shape, below.reverse(), member, roster);
 }
 
 function placeInQueue({ settings }: Charter, { members, surveyedAt }: Roster, pull: Listed): Place {
@@ -54,8 +54,13 @@ function placeInQueue({ settings }: Charter, { members, surveyedAt }: Roster, pu
 }
 
 /** @param below nearest first */
-function placeInStack({ trunk, isNative }: StackShape, below: Listed[], member: Member): Place {
-  const { pull, run, takenUp, awaitsRebase } = member;
+function placeInStack(
+  { trunk, isNative }: StackShape,
+  below: Listed[],
+  member: Member,
+  { surveyedAt }: Roster,
+): Place {
+  const { pull, run, takenUp, awaitsRebase, changedAt } = member;
   const closed = below.find(({ state }) => state === 'closed');
   if (closed) {
     const obstacle = `#${closed.number} below it is closed. Reopen it, or cancel the stack and retarget what is above it.`;
@@ -90,6 +95,8 @@ function placeInStack({ trunk, isNative }: StackShape, below: Listed[], member: 
   if (pull.base !== base)
     return { ...HELD, obstacle: `It still targets ${pull.base}. Retarget it to ${base}.` };
 
-  const withheld: Turn[] = [...(isNative ? ['base' as const] : []), ...(parent ? ['merge' as const] : [])];
+  const withheld: Turn[] = parent ? ['merge'] : [];
+  // Until the next read, the parent may have landed.
+  if (isNative || (parent && changedAt > surveyedAt)) withheld.push('base');
   return { ...FREE, withheld, behind: parent?.number ?? null, base };
 }
