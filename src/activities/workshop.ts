@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { homeOf } from '../config/home.js';
+import { foldersOf, homeOf } from '../config/home.js';
 import { runCommands } from '../containment/index.js';
 import type { Facts } from '../core/facts.js';
 import { redact } from '../core/redact.js';
@@ -32,10 +32,10 @@ export class Workshop {
     private readonly context: Context,
     readonly clone: Clone,
   ) {
-    const { configDir, dataDir, cacheDir, logDir } = homeOf(context.access.env);
+    const { cacheDir } = homeOf(context.access.env);
     const name = context.worktreeName ?? String(context.ref.number);
     this.worktree = new Worktree(clone.git, join(folderOf(cacheDir, 'worktrees', context.ref), name), name);
-    this.hidden = [configDir, dataDir, cacheDir, logDir];
+    this.hidden = foldersOf(context.access.env);
   }
 
   static async open(context: Context): Promise<Workshop> {

@@ -4,7 +4,6 @@ import type { Wait } from '../../src/core/run/step.js';
 import type { Patch } from './agent.js';
 import { ACCOUNTS, wordsFor } from './bots.js';
 import { JOBS } from './ci.js';
-import type { BotName } from './scenario.js';
 import { COLLEAGUE, hasConflict, historyOf, type Objection, OPERATOR, type State } from './state.js';
 import type { World } from './world.js';
 
@@ -57,6 +56,8 @@ export class Oracle {
   private readAt = 0;
   /** The hidden findings that a read has shown to this ledger. */
   private readonly collected = new Set<Objection>();
+  /** The start of the first of the reviews that every read since has shown Copilot at work on. */
+  private copilotWorks: { sha: string; since: number } | null = null;
   private readonly reruns = new Set<number>();
 
   constructor(private readonly world: World) {
@@ -67,6 +68,10 @@ export class Oracle {
   saw(view: State): void {
     this.view = view;
     this.readAt = this.world.clock.now;
+    const { sha } = view.head;
+    const { stage, at = 0 } = view.reviewing[`copilot ${sha}`] ?? {};
+    if (stage !== 'working') this.copilotWorks = null;
+    else if (this.copilotWorks?.sha !== sha) this.copilotWorks = { sha, since: at };
     if (view.head !== view.tip) return;
     for (const newest of [this.newestReview(ACCOUNTS.copilot), this.newestReview(OPERATOR)]) {
       for (const objection of view.objections) {
@@ -138,10 +143,11 @@ export class Oracle {
       'round past the cap',
       `${bot} is asked after round ${rounds} of ${this.cap}`,
     );
-    const { stage, at = 0 } = reviewing[`${bot as BotName} ${head.sha}`] ?? {};
     // Only Copilot's signs name their commit, and it is asked again once its time is up.
-    const isUnderWay = stage === 'working' && this.readAt - at < this.world.scenario.settings.wait.poll;
     if (bot !== 'copilot') return;
+    const stage = reviewing[`copilot ${head.sha}`]?.stage;
+    const { copilotWorks, readAt, world } = this;
+    const isUnderWay = copilotWorks && readAt - copilotWorks.since < world.scenario.settings.wait.poll;
     expectThat(stage !== 'landed' && !isUnderWay, 'doubled write', `${bot} is asked, and has ${stage}`);
   }
 

@@ -35,7 +35,14 @@ export interface CapOverride {
 /** Version 1. A later release may add optional fields and kinds, and must go on reading these. */
 export type Marker = { key: string } & (
   | ({ kind: 'reply' } & Recorded)
-  | { kind: 'report'; rounds: number; trivialRounds: number; costUsd: number; findings: Reported[] }
+  | {
+      kind: 'report';
+      rounds: number;
+      trivialRounds: number;
+      costUsd: number;
+      commits: string[];
+      findings: Reported[];
+    }
   | ({ kind: 'cap' } & CapOverride)
   | ({ kind: 'verdict'; issues: GateIssue[] } & GateVerdict)
   | { kind: 'diff'; id: string; digest: string }

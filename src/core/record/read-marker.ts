@@ -6,16 +6,14 @@ import { type Marker, MARKER_END, MARKER_START } from './marker.js';
 
 const count = z.int().nonnegative();
 const key = z.string();
+const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
 const recorded = {
   id: z.string().regex(/^[a-z][a-z0-9-]+$/),
   key,
   disposition: z.enum(DISPOSITIONS),
   round: count,
   tier: z.enum(TIERS).optional(),
-  commit: z
-    .string()
-    .regex(/^[0-9a-f]{40,64}$/)
-    .optional(),
+  commit: sha.optional(),
   issue: count.optional(),
   undone: z.boolean().optional(),
   heard: z.string().optional(),
@@ -35,6 +33,7 @@ const marker: z.ZodType<Marker> = z.discriminatedUnion('kind', [
     rounds: count,
     trivialRounds: count,
     costUsd: z.number(),
+    commits: z.array(sha),
     findings: z.array(reported),
   }),
   z.object({ kind: z.literal('cap'), key, from: count, to: count, round: count }),

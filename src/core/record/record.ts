@@ -1,7 +1,7 @@
 import { type Facts, numberOf } from '../facts.js';
 import type { GateVerdict } from '../gate/verdict.js';
 import { verdictIn } from '../review/trust.js';
-import { oneLine } from '../words.js';
+import { oneLine, unique } from '../words.js';
 import { summariesIn } from './commit-body.js';
 import type { CapOverride, Recorded, Reported } from './marker.js';
 import { markerOf } from './read-marker.js';
@@ -24,6 +24,8 @@ export interface PullRecord {
   consentedUsd: number;
   overrides: CapOverride[];
   commits: OwnCommit[];
+  /** Every commit that a reply or a report names, also one that has left the branch. */
+  pushed: string[];
   verdicts: GateVerdict[];
   /** The keys of comments that are there. */
   said: string[];
@@ -41,6 +43,7 @@ export function readRecord(facts: Facts): PullRecord {
     consentedUsd: 0,
     overrides: [],
     commits: [],
+    pushed: [],
     verdicts: facts.reviews
       .flatMap((review) => verdictIn(review, facts) ?? [])
       .map(({ key, sha, verdict, reason }) => ({ key, sha, verdict, reason })),
@@ -53,6 +56,7 @@ export function readRecord(facts: Facts): PullRecord {
     if (marker === null) continue;
     if (marker.kind === 'reply') {
       record.replied[marker.id] = marker;
+      if (marker.commit !== undefined) record.pushed.push(marker.commit);
       continue;
     }
     record.said.push(marker.key);
@@ -63,9 +67,11 @@ export function readRecord(facts: Facts): PullRecord {
       record.reportedRounds = Math.max(record.reportedRounds, marker.rounds);
       record.trivialRounds = marker.trivialRounds;
       record.spentUsd += marker.costUsd;
+      record.pushed.push(...marker.commits);
       for (const finding of marker.findings) record.reported[finding.id] = finding;
     }
   }
+  record.pushed = unique(record.pushed);
   record.commits = ownCommits(facts, record);
   const fixes = Object.values(record.replied).filter(({ disposition }) => disposition === 'fixed');
   record.rounds = [...record.commits, ...fixes].reduce(

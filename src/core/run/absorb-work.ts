@@ -101,9 +101,9 @@ export function absorbAudit({ ledger }: Moment, _given: Given<'audit'>, { undone
   if (ledger.head) ledger.head.needsAudit = false;
   ledger.undoneFiles = unique([...ledger.undoneFiles, ...undone.flatMap(({ files }) => files)]);
   for (const entry of entriesOf(ledger, 'decided')) {
-    const commit = entry.outcome?.commit;
-    if (entry.kind !== 'review' || !undone.some(({ sha }) => sha === commit) || commit === undefined)
-      continue;
+    const { commit, undone: isKnown } = entry.outcome ?? {};
+    if (entry.kind !== 'review' || commit === undefined || isKnown) continue;
+    if (!undone.some(({ sha }) => sha === commit)) continue;
     const note = `A person took back the fix in ${shortSha(commit)}, so togreen does not make it again.`;
     decide(ledger, entry, { disposition: 'left_open', note, commit, undone: true, isFinal: true });
   }

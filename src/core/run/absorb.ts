@@ -113,15 +113,15 @@ const ABSORB: { [Name in StepName]: Absorb<Name> } = {
     if (reason !== undefined) addNote(ledger, `The branch was kept: ${reason}`);
   },
 
-  setStatus({ ledger }, { state }) {
-    if (ledger.head) ledger.head.status = state;
+  setStatus({ ledger }, { sha, state }) {
+    if (ledger.head?.sha === sha) ledger.head.status = state;
   },
 };
 
 /** What must be remembered even if the action's answer is lost. */
 export function begin({ ledger, settings, now }: Moment, step: Act): void {
   if (step.action === 'label' && step.given.add === settings.labels.human) ledger.hasHoldLabel = true;
-  if (step.action === 'setStatus' && ledger.head) ledger.head.status = 'unsure';
+  if (step.action === 'setStatus' && ledger.head?.sha === step.given.sha) ledger.head.status = 'unsure';
   if (step.action === 'comment' && step.memo) ledger.round.report = { ...step.given, ...step.memo };
   if (step.action === 'merge' && ledger.head) ledger.head.merge = { at: now };
   if (step.action === 'push') ledger.round.answers = { head: step.given.head, ci: step.memo.ci };

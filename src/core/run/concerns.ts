@@ -3,6 +3,7 @@ import { placeOf } from '../finding.js';
 import { keyOf } from '../hash.js';
 import { counted, listed, oneLine, shortSha } from '../words.js';
 import { sliceOf } from './entries.js';
+import { isDeclined } from './repairs.js';
 import { hasRoomTo } from './room.js';
 import {
   gateVerdict,
@@ -33,7 +34,7 @@ function aboutReviewers(situation: Situation): Concern[] {
   if (hasNoVerdict(situation)) {
     const text =
       'No review bot is active in this repository, so there is no verdict. ' +
-      'Name one in `reviewers`, or set `reviewers: []` to go on without.';
+      'Cancel the run, and drive again with `--reviewers copilot` or another bot, or with `--reviewers none` to go on without.';
     return [{ text }];
   }
   return reviews.flatMap((review) => {
@@ -58,7 +59,7 @@ function aboutCi(situation: Situation): Concern[] {
 }
 
 function failureText(check: Check, situation: Situation): string | null {
-  const { head, snapshot, entries } = situation;
+  const { head, snapshot, ledger } = situation;
   const diagnosis = head.diagnoses[check.key];
   switch (diagnosis?.kind) {
     case 'base_too':
@@ -71,12 +72,8 @@ function failureText(check: Check, situation: Situation): string | null {
       const isRerunComing = rerunnable(situation).some(({ run }) => run?.id === check.run?.id);
       return isRerunComing ? null : `${check.name} was cancelled or failed outside the code. Rerun it.`;
     }
-    case 'real': {
-      const wasDeclined = entries.some(
-        ({ kind, outcome }) => kind === 'ci' && outcome?.isFinal && outcome.head === head.sha,
-      );
-      return wasDeclined ? `${check.name} still fails.` : null;
-    }
+    case 'real':
+      return isDeclined(ledger, 'ci') ? `${check.name} still fails.` : null;
     case undefined:
       return null;
   }
@@ -91,16 +88,14 @@ export function rerunnable({ ci, head, settings }: Situation): Check[] {
   );
 }
 
-function aboutBase({ snapshot: { pull }, head, ledger, now, settings, entries }: Situation): Concern[] {
+function aboutBase({ snapshot: { pull }, head, ledger, now, settings }: Situation): Concern[] {
   const isOverdue = (since: number): boolean => now >= since + settings.wait.checks;
   if (pull.mergeable === 'unknown' && isOverdue(head.unknownSince ?? now)) {
     return [
       { text: `GitHub has not said whether the branch merges into ${pull.base}. Look at ${pull.url}.` },
     ];
   }
-  if (
-    entries.some(({ kind, outcome }) => kind === 'conflict' && outcome?.isFinal && outcome.head === head.sha)
-  ) {
+  if (pull.mergeable === 'conflicting' && isDeclined(ledger, 'conflict')) {
     return [{ text: `The branch still conflicts with ${pull.base}.` }];
   }
   if (pull.mergeState !== 'behind') return [];

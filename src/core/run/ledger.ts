@@ -22,6 +22,8 @@ export interface Ledger {
   stack: string | null;
   round: OpenRound;
   head: HeadState | null;
+  /** Every commit of togreen's, whatever has become of it and of its findings. */
+  pushed: string[];
   lastPush: { from: string; to: string; at: number } | null;
   /** Since when GitHub has shown a head that is not the branch's tip. */
   lagSince: number | null;
@@ -194,6 +196,7 @@ export function emptyLedger(): Ledger {
     stack: null,
     round: emptyRound(),
     head: null,
+    pushed: [],
     lastPush: null,
     lagSince: null,
     undoneFiles: [],

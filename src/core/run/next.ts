@@ -24,9 +24,9 @@ import { labelVerdict, runGate } from './rules/gating.js';
 import { heedPeople, showDiffs } from './rules/inbox.js';
 import { awaitMergeQueue } from './rules/merging.js';
 import { diagnoseCi, requestReviews, rerunCi, updateBranch } from './rules/prompting.js';
-import { publishStatus, sayOnce } from './rules/telling.js';
+import { publishStatus, sayOnce, withdrawStatus } from './rules/telling.js';
 import { awaitAgent, awaitAnswers, awaitHead } from './rules/waiting.js';
-import { heldUntil, type Rule, situationOf } from './situation.js';
+import { heldUntil, type Rule, type Situation, situationOf } from './situation.js';
 import { handOver, type Step } from './step.js';
 
 /** The first rule that has something to do decides. */
@@ -71,13 +71,23 @@ const AT_A_LOSS = 'It is not green, and togreen has nothing left to try. `togree
 /** What to do next, from a read of GitHub and the ledger that has been reconciled with it. */
 export function nextStep(snapshot: Snapshot, ledger: Ledger, settings: Settings): Step {
   if (snapshot.pull.state !== 'open') return endOutside(snapshot, ledger, settings);
-  const commanded = heedPeople(ledger);
-  if (commanded) return commanded;
-  if (snapshot.truncated.length > 0 || ledger.head === null) {
-    const need = `The list of ${listed(snapshot.truncated)} is too long to read, so there is no verdict. Split the pull request.`;
-    return handOver([need]);
-  }
-  const situation = situationOf(snapshot, ledger, ledger.head, settings);
+  const { head } = ledger;
+  const isWhole = snapshot.truncated.length === 0 && head !== null;
+  const situation = isWhole ? situationOf(snapshot, ledger, head, settings) : null;
+  return (
+    withdrawStatus(snapshot, ledger, settings, situation) ??
+    heedPeople(ledger) ??
+    (situation ? followRules(situation) : giveUpReading(snapshot))
+  );
+}
+
+function giveUpReading({ truncated }: Snapshot): Step {
+  return handOver([
+    `The list of ${listed(truncated)} is too long to read, so there is no verdict. Split the pull request.`,
+  ]);
+}
+
+function followRules(situation: Situation): Step {
   for (const rule of RULES) {
     const step = rule(situation);
     if (step) return step;

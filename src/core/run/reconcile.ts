@@ -32,6 +32,7 @@ export function reconcile(ledger: Ledger, snapshot: Snapshot, settings: Settings
   ledger.hasHoldLabel &&= hasLabel(pull.labels, settings.labels.human);
   notePushed(ledger, record.commits, settings.verify);
   catchUpOnRounds(ledger, record);
+  ledger.pushed = unique([...ledger.pushed, ...record.pushed, ...ledger.round.commits.map(({ sha }) => sha)]);
 
   if (ledger.head === null || (ledger.head.sha !== pull.head && ledger.lagSince === null)) {
     ledger.head = moveHead(ledger, snapshot);

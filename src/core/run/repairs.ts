@@ -11,6 +11,17 @@ export function realFailures(head: HeadState, { ci }: Snapshot): Check[] {
   return ci.others.filter(({ key, state }) => state === 'failed' && head.diagnoses[key]?.kind === 'real');
 }
 
+/** A person's word on red CI or a conflict holds for the whole head, also through a rerun. */
+export function isDeclined(ledger: Ledger, kind: Entry['kind']): boolean {
+  return entriesOf(ledger).some(
+    (entry) =>
+      entry.kind === kind &&
+      entry.outcome?.head === ledger.head?.sha &&
+      entry.outcome?.commit === undefined &&
+      !isOpen(entry),
+  );
+}
+
 /** Red CI and a conflict each have an entry for as long as they last. */
 export function trackRepairs(ledger: Ledger, head: HeadState, snapshot: Snapshot, settings: Settings): void {
   const { pull } = snapshot;
@@ -33,6 +44,7 @@ export function trackRepairs(ledger: Ledger, head: HeadState, snapshot: Snapshot
 
 /** Returns the entry if it is new. */
 function track(ledger: Ledger, kind: Entry['kind'], present: FindingRef | null): Entry | null {
+  if (isDeclined(ledger, kind)) return null;
   const gone = entriesOf(ledger).filter(
     (entry) =>
       entry.kind === kind &&

@@ -38,14 +38,11 @@ export function roundReport(situation: Situation, told: Entry[]): Posting {
     section('Notes', notes(situation)),
   ];
   const findings = told.flatMap(reportedOf);
-  const key = keyOf(
-    'report',
-    ledger.rounds,
-    ...round.commits.map(({ sha }) => sha),
-    ...told.map(({ outcome }) => outcome?.key),
-  );
+  const commits = round.commits.map(({ sha }) => sha);
+  const key = keyOf('report', ledger.rounds, ...commits, ...told.map(({ outcome }) => outcome?.key));
   const { rounds, trivialRounds } = ledger;
-  const marker = { kind: 'report', key, rounds, trivialRounds, costUsd: round.costUsd, findings } as const;
+  const { costUsd } = round;
+  const marker = { kind: 'report', key, rounds, trivialRounds, costUsd, commits, findings } as const;
   return withMarker(text.filter(Boolean).join('\n\n'), marker);
 }
 

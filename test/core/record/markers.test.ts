@@ -22,6 +22,7 @@ const marker: fc.Arbitrary<Marker> = fc.oneof(
     rounds: count,
     trivialRounds: count,
     costUsd: count,
+    commits: fc.array(fc.stringMatching(/^[0-9a-f]{40}$/)),
     findings: fc.array(reported, { maxLength: 3 }),
   }),
   fc.record({ ...kind('cap'), from: count, to: count, round: count }),

@@ -167,3 +167,27 @@ describe('the base branch', () => {
     expect(pull.given('updateBranch')).toEqual([{ head: HEAD }]);
   });
 });
+
+describe('a CI fix that a person has declined', () => {
+  function declinedAndRerun() {
+    const pull = green(concluded('failure'));
+    pull.run('fix');
+    pull.decide({ verb: 'reject', findings: pull.ids() });
+    pull.facts.checkRuns = [checkRun({ id: 2, status: 'in_progress', conclusion: null })];
+    pull.run();
+    return pull;
+  }
+
+  it('is not made when a rerun fails again', () => {
+    const pull = declinedAndRerun();
+    Object.assign(pull.facts, concluded('failure', 2));
+    expect(pull.run()).toMatchObject(needing('still fails'));
+    expect(pull.actions()).not.toContain('fix');
+  });
+
+  it('does not keep a rerun that passes from being green', () => {
+    const pull = declinedAndRerun();
+    Object.assign(pull.facts, concluded('success', 2));
+    expect(pull.run()).toMatchObject(GREEN);
+  });
+});

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { resume } from '../../../src/core/run/decisions.js';
-import { at, HEAD, person, review, thread } from '../../support/facts.js';
+import { at, COPILOT, HEAD, person, review, thread } from '../../support/facts.js';
 import { FALSE, GREEN, green } from '../pull-request.js';
 import { needing, waitingFor } from '../steps.js';
 
@@ -84,5 +84,20 @@ describe('merging', () => {
     pull.run();
     expect(pull.after(60).run()).toMatchObject(needing('GitHub refused the merge: Not allowed.'));
     expect(pull.given('merge')).toHaveLength(1);
+  });
+});
+
+describe('a green status that has become untrue', () => {
+  it.each([
+    ['the run is paused', ({ ledger }) => (ledger.hold = { by: 'person' })],
+    ['a list is too long to read', ({ facts }) => facts.truncated.push('threads')],
+  ])('is taken back, once, although %s', (_name, halt) => {
+    const pull = green({}, { status: true });
+    pull.run();
+    halt(pull);
+    pull.facts.reviewRequests = [COPILOT];
+    pull.done.length = 0;
+    expect(pull.run()).toMatchObject({ kind: 'wait' });
+    expect(pull.done).toMatchObject([{ action: 'setStatus', given: { state: 'pending' } }]);
   });
 });

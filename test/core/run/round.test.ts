@@ -270,6 +270,25 @@ describe('when the head moves', () => {
     expect(pull.status().round).toBe(1);
   });
 
+  it.each(['keeps', 'loses'])(
+    'knows a fix that is force-pushed away after its finding was taken up again, if it %s its ledger',
+    (fate) => {
+      const pull = withFinding({ threads: 'never' });
+      pull.run('answer');
+      const sha = pull.facts.pull.head;
+      pull.reply('Count it first.', person('ines-oak'));
+      pull.facts.writers.push('ines-oak');
+      pull.run();
+      pull.facts.commits.pop();
+      pull.push('Another way');
+      pull.results.audit = ({ commits }) => ({
+        undone: commits.includes(sha) ? [{ sha, files: ['src/stock.ts'] }] : [],
+      });
+      if (fate === 'loses') pull.restart();
+      expect(pull.land().run('fix')).toMatchObject({ given: { undoneFiles: ['src/stock.ts'] } });
+    },
+  );
+
   it.each(['closed', 'merged'] as const)('stops at once when it is %s from outside', (state) => {
     const pull = withFinding();
     pull.run('push');

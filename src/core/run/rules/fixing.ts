@@ -15,12 +15,9 @@ import { act, type Step } from '../step.js';
 const FINDINGS_PER_CALL = 10;
 const MOST_PRECEDENTS = 100;
 
-export function auditFixes({ head, entries, snapshot, isLagging }: Situation): Step | null {
+export function auditFixes({ head, ledger, snapshot, isLagging }: Situation): Step | null {
   if (!head.needsAudit || isLagging) return null;
-  const fixes = entries.flatMap(({ kind, outcome }) =>
-    kind !== 'conflict' && !outcome?.undone && outcome?.commit ? [outcome.commit] : [],
-  );
-  const commits = unique([...fixes, ...snapshot.record.commits.map(({ sha }) => sha)]);
+  const commits = unique([...ledger.pushed, ...snapshot.record.commits.map(({ sha }) => sha)]);
   if (commits.length === 0) return null;
   return act('audit', 'checking that earlier fixes are still there', { head: head.sha, commits });
 }

@@ -6,7 +6,7 @@ import type { Ledger } from '../ledger.js';
 import type { Situation } from '../situation.js';
 import { act, CANCELLED, type Step, wait } from '../step.js';
 
-/** What people have commanded comes before every other rule. */
+/** What people have commanded comes before any work. */
 export function heedPeople({ acknowledgements: [next], isCancelled, hold }: Ledger): Step | null {
   if (next) return act('comment', 'acknowledging a command', next, null);
   if (isCancelled) return CANCELLED;

@@ -1,22 +1,39 @@
 import { keyOf } from '../../hash.js';
 import { withMarker } from '../../record/marker.js';
+import type { Settings } from '../../settings.js';
+import type { Snapshot } from '../../snapshot.js';
 import { autoMergeWarning } from '../../texts/auto-merge.js';
 import { quoteLine } from '../../texts/quote.js';
 import { concernsOf } from '../concerns.js';
+import type { Ledger } from '../ledger.js';
 import { isGreen, type Situation } from '../situation.js';
 import { act, type Step } from '../step.js';
 
-/** Takes the green status away as soon as it is untrue. It is given only at the green ending. */
+/**
+ * A green status lets a merge through, so it goes as soon as it is untrue or cannot be told, also while the run
+ * is held. It is given only at the green ending.
+ */
+export function withdrawStatus(
+  snapshot: Snapshot,
+  { head }: Ledger,
+  settings: Settings,
+  situation: Situation | null,
+): Step | null {
+  const sha = situation?.head.sha ?? snapshot.pull.head;
+  const shown = (head?.sha === sha ? head.status : undefined) ?? snapshot.ownStatus;
+  const mayBeGreen = settings.status && shown !== null && shown !== 'pending';
+  return mayBeGreen && !(situation && isGreen(situation)) ? markPending(sha) : null;
+}
+
 export function publishStatus(situation: Situation): Step | null {
   const { settings, snapshot, head } = situation;
-  if (!settings.status || (head.status ?? snapshot.ownStatus) === 'pending' || isGreen(situation))
-    return null;
+  const isUnmarked = (head.status ?? snapshot.ownStatus) === null;
+  return settings.status && isUnmarked && !isGreen(situation) ? markPending(head.sha) : null;
+}
+
+function markPending(sha: string): Step {
   const description = 'Reviews, CI or findings are still open on this commit.';
-  return act('setStatus', 'marking the commit as pending', {
-    sha: head.sha,
-    state: 'pending',
-    description,
-  });
+  return act('setStatus', 'marking the commit as pending', { sha, state: 'pending', description });
 }
 
 /** Cap overrides, and whatever a person should hear on the pull request itself. */
