@@ -2,6 +2,7 @@ import { describe, expect } from '@jest/globals';
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { writeFiles } from '../support/files.js';
 import {
   assessedAs,
   claimFixed,
@@ -217,16 +218,10 @@ describe('an agent is tried twice, and then a person is asked, if it', () => {
     await execa('git', [...identity, 'commit', '--no-gpg-sign', '-am', 'Mine'], { cwd: tree.cwd });
     return claimFixed(task);
   };
+  // Any other bad answer takes the way of these first two. test/agents has each kind.
   const faults = [
     ['hangs', 'assess', () => new Promise(() => undefined), /time/, { wait: { agent: '200ms' } }],
     ['crashes', 'fix', crash, /out of memory/],
-    ['prints garbage', 'assess', () => 'Sure, I can help!', /printed no JSON/],
-    [
-      'answers for the wrong findings',
-      'fix',
-      () => claimFixed({ findings: [{ id: 'f0' }] }),
-      /wrong findings/,
-    ],
     ['claims a fix with no diff', 'fix', claimFixed, /changed nothing/],
     ['commits by itself', 'fix', commit, /commit of its own/],
   ];
@@ -250,20 +245,16 @@ describe('an agent is tried twice, and then a person is asked, if it', () => {
 describe('money', () => {
   scenario('a usage limit is waited out, and is no round', async ({ open, togreen, statusWhen, bin }) => {
     const answer = { type: 'result', subtype: 'success', is_error: true, result: 'Usage limit reached.' };
-    writeFileSync(
-      join(bin, 'claude'),
-      `#!/bin/sh\ncat >/dev/null\necho '${JSON.stringify(answer)}'\nexit 1\n`,
-      {
-        mode: 0o755,
-      },
+    writeFiles(
+      bin,
+      { claude: `#!/bin/sh\ncat >/dev/null\necho '${JSON.stringify(answer)}'\nexit 1\n` },
+      0o755,
     );
     const pull = open({ 'a.txt': 'BUG\n' });
     await togreen.drive(pull.url, { settings: { agent: 'claude' } });
 
-    const status = await statusWhen(
-      pull,
-      ({ summary, needs }) => /usage limit/.test(summary) || needs.length,
-    );
+    const isStopped = ({ summary, needs }) => /usage limit/.test(summary) || needs.length > 0;
+    const status = await statusWhen(pull, isStopped);
     expect(status).toMatchObject({ state: 'waiting', round: 0, findings: [{ disposition: null }] });
     expect(repliesIn(pull.threads[0])).toEqual([]);
   });
@@ -290,21 +281,18 @@ describe('money', () => {
   });
 });
 
-scenario(
-  "commits carry the operator's identity and signature, proven before any agent runs",
-  async (scene) => {
-    const { open, drive, agent, home, togreen, idle } = scene;
-    const key = join(home, 'signing-key');
-    writeFileSync(join(home, '.gitconfig'), `[user]\nsigningkey = ${key}\n[gpg]\nformat = ssh\n`);
-    const pull = open({ 'a.txt': 'BUG\n' }, { rules: { signatures: true } });
+scenario("commits carry the operator's name and signature, proven before any agent runs", async (scene) => {
+  const { open, drive, agent, home, togreen, idle } = scene;
+  const key = join(home, 'signing-key');
+  writeFileSync(join(home, '.gitconfig'), `[user]\nsigningkey = ${key}\n[gpg]\nformat = ssh\n`);
+  const pull = open({ 'a.txt': 'BUG\n' }, { rules: { signatures: true } });
 
-    expect((await drive(pull)).needs).toEqual([expect.stringMatching(/cannot sign.*togreen resume/)]);
-    expect(agent.callsFor(pull.repo)).toEqual([]);
+  expect((await drive(pull)).needs).toEqual([expect.stringMatching(/cannot sign.*togreen resume/)]);
+  expect(agent.callsFor(pull.repo)).toEqual([]);
 
-    await execa('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
-    await togreen.resume(pull.url);
-    expect((await idle(pull)).state).toBe('green');
-    const { stdout } = await execa('git', ['cat-file', 'commit', pull.head], { cwd: pull.repo.git.path });
-    expect(stdout).toMatch(/^author Marta Fern <marta@example.com>[^]*BEGIN SSH SIGNATURE/m);
-  },
-);
+  await execa('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
+  await togreen.resume(pull.url);
+  expect((await idle(pull)).state).toBe('green');
+  const { stdout } = await execa('git', ['cat-file', 'commit', pull.head], { cwd: pull.repo.git.path });
+  expect(stdout).toMatch(/^author Marta Fern <marta@example.com>[^]*BEGIN SSH SIGNATURE/m);
+});

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { connect } from '../../dist/index.js';
 import { writeFiles } from '../support/files.js';
 
-export const CHANGE = { 'sum.js': 'export const sum = (a, b) => a + b;\n', 'sum.test.js': 'sum(1, 2);\n' };
+const CHANGE = { 'sum.js': 'export const sum = (a, b) => a + b;\n', 'sum.test.js': 'sum(1, 2);\n' };
 
 export const ACCOUNT = {
   title: 'Add a sum',

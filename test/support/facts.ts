@@ -15,7 +15,7 @@ import type {
 
 export const HEAD = 'a1b2c3d4e5f60718293a4b5c6d7e8f9012345678';
 export const OLD = '0f9e8d7c6b5a49382716f5e4d3c2b1a098765432';
-export const BASE = 'ba5e00112233445566778899aabbccddeeff0011';
+const BASE = 'ba5e00112233445566778899aabbccddeeff0011';
 export const PULL_URL = 'https://github.com/fernworks/seedbank/pull/7';
 export const MINUTE = 60_000;
 
