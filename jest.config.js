@@ -6,9 +6,9 @@ export default {
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } }] },
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
-  // The slow tests spend much of their time waiting for Temporal, so two cores keep four workers busy.
-  maxWorkers: Math.max(4, Math.floor(availableParallelism() / 2)),
+  // The slow tests spend much of their time waiting for Temporal, so two cores keep three workers busy.
+  maxWorkers: Math.max(3, Math.floor(availableParallelism() / 2)),
   testSequencer: '<rootDir>/scripts/slowest-first.mjs',
-  // It only ends a hang. No test takes a fifth of this on an idle machine.
+  // It only ends a hang, and is long enough for `eventually` to give up first and say what it last saw.
   testTimeout: 300_000,
 };
