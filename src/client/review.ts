@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { type Context, readAfresh } from '../activities/context.js';
 import { review as readAndPost } from '../activities/gate.js';
 import { Memory } from '../activities/memory.js';
@@ -45,8 +46,8 @@ export async function review(session: Session, name: PullName, options: ReviewOp
   const context: Context = {
     ...{ ref, settings, access, memory: new Memory(), signal: new AbortController().signal },
     pull: { ...pull, writeGapMs: settings.wait.write },
-    // A run may be at work in the pull request's usual worktree.
-    worktreeName: `${ref.number}-review-${process.pid}`,
+    // A run, or another review, may be at work on the same pull request.
+    worktreeName: `${ref.number}-review-${randomBytes(4).toString('hex')}`,
   };
   const reading = await readAfresh(context);
   const { state, head } = reading.facts.pull;

@@ -101,6 +101,22 @@ describe('togreen review', () => {
     ]);
   });
 
+  test('of two reviews at once, both answer with the one that was posted', async () => {
+    let other;
+    const pull = open({
+      async review() {
+        if (other) return { issues: [ISSUE] };
+        other = world.togreen.review(pull.url);
+        await other;
+        return { issues: [] };
+      },
+    });
+    await world.github.idle();
+
+    expect(await world.togreen.review(pull.url)).toEqual(await other);
+    expect([verdicts(pull), pull.labels]).toEqual([['needs rework'], ['needs-rework']]);
+  });
+
   test('has no verdict on red CI, sends a fork to a person, and believes no pasted verdict', async () => {
     const red = open({ review: objectsToBugs, ci: false });
     const fork = open({ review: objectsToBugs, fork: true, author: 'ines' });

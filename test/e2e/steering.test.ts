@@ -108,6 +108,16 @@ describe('the run', () => {
     expect(fixesOn(pull)).toEqual([]);
   });
 
+  scenario('once terminated in Temporal, it asks for nothing any more', async (scene) => {
+    const pull = scene.open(undefined, { review: () => 'quota' });
+    await scene.drive(pull);
+    await (await scene.workflowOf(pull)).terminate();
+    expect(await scene.statusWhen(pull, 'cancelled')).toMatchObject({
+      headline: 'terminated in Temporal',
+      needs: [],
+    });
+  });
+
   scenario("Temporal's own cancellation ends it, and so does closing or merging", async (scene) => {
     const { open, drive, workflowOf, statusWhen, togreen } = scene;
     const [cancelled, closed, merged] = [1, 2, 3].map(() => open(undefined, { review: () => 'quota' }));
@@ -158,7 +168,7 @@ describe('a person', () => {
     await Promise.all([
       cli(['approve', pull.url, `${approved.id}@${approved.digest}`]),
       cli(['reject', pull.url, rejected.id, '--reason', 'It is meant so.']),
-      cli(['done', pull.url, done.id]),
+      cli(['done', pull.url, done.id, '--reason', '']),
       cli(['retry', pull.url, retried.id, '--guidance', 'gently']),
     ]);
     expect(at(await idle(pull), 'retry.txt').awaitingApproval).toBe(true);
@@ -177,7 +187,10 @@ describe('a person', () => {
       'RISKY BUG\n',
       'RISKY OK, gently\n',
     ]);
-    expect(at(status, 'done.txt').disposition).toBe('answered');
+    expect(at(status, 'done.txt')).toMatchObject({
+      disposition: 'answered',
+      note: expect.stringMatching(/by hand/),
+    });
     const [first, again] = pull.threads.filter(({ path }) => path === 'reject.txt');
     expect(repliesIn(first)).toEqual([expect.stringMatching(/^Declined: It is meant so\./)]);
     expect(repliesIn(again)).toEqual([expect.stringContaining(`raised before: ${first.comments[0].url}`)]);
