@@ -17,14 +17,6 @@ export interface ListedRun extends messages.RunMemo {
   workflowId: string;
 }
 
-const STEERING = [
-  'Signals that steer this run:',
-  '- `nudge`: read GitHub now',
-  '- `pause`, `resume`, `cancel`',
-  '- `overrideCap`, with `{ "maxRounds": 5 }`',
-  '',
-  '`togreen status` shows the diffs that wait for approval.',
-].join('\n');
 const PATIENCE_MS = 15_000;
 const MOST_FINISHED_LISTED = 200;
 
@@ -60,8 +52,7 @@ export class Runs {
         workflowId: workflowIdOf(ref),
         taskQueue: taskQueueOf(ref.host),
         args: [{ ref, settings } satisfies messages.RunInput],
-        staticSummary: `Drive ${nameOf(ref)} to green`,
-        staticDetails: STEERING,
+        ...messages.introductionOf(ref),
         memo: { togreen: messages.memoOf(status) },
       });
       return status;

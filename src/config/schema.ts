@@ -1,5 +1,15 @@
 import { z } from 'zod';
-import { type AgentChoice, BOT_IDS, type BotId, type Settings, SEVERITIES } from '../core/settings.js';
+import {
+  type AgentChoice,
+  BOT_IDS,
+  type BotId,
+  type Settings,
+  MERGE_METHODS,
+  RED_CI_POLICIES,
+  SEVERITIES,
+  THREAD_POLICIES,
+  TRIAGE_POLICIES,
+} from '../core/settings.js';
 import {
   byForm,
   count,
@@ -58,11 +68,11 @@ const shared = {
   minSeverity: oneOf(SEVERITIES),
   maxRounds: count(1, MOST_ROUNDS),
   nitRounds: count(0, MOST_ROUNDS),
-  triage: oneOf(['standard', 'conservative', 'confirm', 'auto']),
-  threads: oneOf(['evidenced', 'never']),
-  onRedCi: oneOf(['fix', 'ask']),
+  triage: oneOf(TRIAGE_POLICIES),
+  threads: oneOf(THREAD_POLICIES),
+  onRedCi: oneOf(RED_CI_POLICIES),
   rerunCi: yesOrNo,
-  merge: oneOf(['off', 'squash', 'merge', 'rebase']),
+  merge: oneOf(['off', ...MERGE_METHODS]),
   deleteBranch: yesOrNo,
   gate: yesOrNo,
   labels: mapping(optional({ approved: label, rework: label, human: label, queue: label, fix: label })),

@@ -9,8 +9,13 @@ export interface PullRef extends RepoRef {
   number: number;
 }
 
-export function workflowIdOf({ host, owner, repo, number }: PullRef): string {
-  return `togreen/${host}/${owner}/${repo}/${number}`.toLowerCase();
+/** What the id of each workflow in a repository starts with. */
+export function idPrefixOf({ host, owner, repo }: RepoRef): string {
+  return `togreen/${host}/${owner}/${repo}/`.toLowerCase();
+}
+
+export function workflowIdOf(ref: PullRef): string {
+  return `${idPrefixOf(ref)}${ref.number}`;
 }
 
 /** A worker holds the token of one host, so each host has its own queue. */

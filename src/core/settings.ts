@@ -14,8 +14,15 @@ export type BotId = (typeof BOT_IDS)[number];
 export const SEVERITIES = ['nit', 'low', 'medium', 'high'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-export type TriagePolicy = 'standard' | 'conservative' | 'confirm' | 'auto';
-export type MergeMethod = 'squash' | 'merge' | 'rebase';
+export const TRIAGE_POLICIES = ['standard', 'conservative', 'confirm', 'auto'] as const;
+export type TriagePolicy = (typeof TRIAGE_POLICIES)[number];
+
+export const MERGE_METHODS = ['squash', 'merge', 'rebase'] as const;
+export type MergeMethod = (typeof MERGE_METHODS)[number];
+
+export const THREAD_POLICIES = ['evidenced', 'never'] as const;
+export const RED_CI_POLICIES = ['fix', 'ask'] as const;
+
 export type SandboxPolicy = 'auto' | 'required' | 'off';
 export type AgentChoice =
   'auto' | 'claude' | 'codex' | 'copilot' | 'gemini' | 'suggestions' | { command: string[] };
@@ -55,8 +62,8 @@ export interface Settings {
   maxRounds: number;
   nitRounds: number;
   triage: TriagePolicy;
-  threads: 'evidenced' | 'never';
-  onRedCi: 'fix' | 'ask';
+  threads: (typeof THREAD_POLICIES)[number];
+  onRedCi: (typeof RED_CI_POLICIES)[number];
   rerunCi: boolean;
   merge: 'off' | MergeMethod;
   deleteBranch: boolean;

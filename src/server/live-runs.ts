@@ -2,7 +2,7 @@ import { type Client, WorkflowNotFoundError } from '@temporalio/client';
 import { z } from 'zod';
 import type { Session } from '../client/session.js';
 import { messageOf, PassingError } from '../core/errors.js';
-import { type PullRef, type RepoRef, workflowIdOf } from '../core/pull-ref.js';
+import { idPrefixOf, type PullRef, type RepoRef, workflowIdOf } from '../core/pull-ref.js';
 import { RUN_STATES } from '../core/run/step.js';
 import * as messages from '../workflows/messages.js';
 
@@ -41,7 +41,7 @@ export class LiveRuns {
   /** The runs under way, in one repository or in all. Temporal's list lags behind them a little. */
   list(repo?: RepoRef): Promise<LiveRun[]> {
     const terms = [`WorkflowType = '${messages.WORKFLOW_TYPE}'`, "ExecutionStatus = 'Running'"];
-    if (repo) terms.push(`WorkflowId STARTS_WITH '${workflowIdOf({ ...repo, number: 0 }).slice(0, -1)}'`);
+    if (repo) terms.push(`WorkflowId STARTS_WITH '${idPrefixOf(repo)}'`);
     return this.#ask(async (client) => {
       const runs: LiveRun[] = [];
       for await (const run of client.workflow.list({ query: terms.join(' AND '), pageSize: PAGE_SIZE })) {

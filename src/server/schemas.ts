@@ -1,7 +1,14 @@
 import { z } from 'zod';
 import { DISPOSITIONS, TIERS } from '../core/finding.js';
 import { RUN_STATES } from '../core/run/step.js';
-import { BOT_IDS, SEVERITIES } from '../core/settings.js';
+import {
+  BOT_IDS,
+  MERGE_METHODS,
+  RED_CI_POLICIES,
+  SEVERITIES,
+  THREAD_POLICIES,
+  TRIAGE_POLICIES,
+} from '../core/settings.js';
 
 /** A caller is in no clone of ours, so a bare number means nothing. */
 export const pull = z
@@ -29,11 +36,11 @@ export const settings = z
       minSeverity: z.enum(SEVERITIES),
       maxRounds: z.int().min(1),
       nitRounds: z.int().min(0),
-      triage: z.enum(['standard', 'conservative', 'confirm', 'auto']),
-      threads: z.enum(['evidenced', 'never']),
-      onRedCi: z.enum(['fix', 'ask']),
+      triage: z.enum(TRIAGE_POLICIES),
+      threads: z.enum(THREAD_POLICIES),
+      onRedCi: z.enum(RED_CI_POLICIES),
       rerunCi: z.boolean(),
-      merge: z.enum(['off', 'squash', 'merge', 'rebase']),
+      merge: z.enum(['off', ...MERGE_METHODS]),
       deleteBranch: z.boolean(),
       gate: z.boolean(),
       status: z.boolean(),

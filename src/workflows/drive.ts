@@ -4,7 +4,6 @@ import {
   condition,
   continueAsNew,
   isCancellation,
-  workflowInfo,
 } from '@temporalio/workflow';
 import { absorb, begin } from '../core/run/absorb.js';
 import { nextStep } from '../core/run/next.js';
@@ -13,13 +12,11 @@ import { afterSetback, pauseFor } from '../core/run/setbacks.js';
 import type { RunStatus } from '../core/run/status.js';
 import { CANCELLED, type Finish, isLocal, type Step } from '../core/run/step.js';
 import type { Snapshot } from '../core/snapshot.js';
+import { isHistoryLong } from './history.js';
 import { listen } from './listen.js';
 import type { RunInput } from './messages.js';
 import { ActionFailed, perform } from './perform.js';
 import { Run } from './run.js';
-
-/** Keeps a history short enough to read in the Temporal UI. */
-const MOST_EVENTS = 1000;
 
 /** One pull request, from its first read to its ending. */
 export async function drivePullRequest(input: RunInput): Promise<RunStatus> {
@@ -77,8 +74,7 @@ function stepWithoutReading(run: Run): Step | null {
 }
 
 async function continueIfLong(run: Run): Promise<void> {
-  const { historyLength, continueAsNewSuggested } = workflowInfo();
-  if (historyLength < MOST_EVENTS && !continueAsNewSuggested) return;
+  if (!isHistoryLong()) return;
   await condition(allHandlersFinished);
   await continueAsNew<typeof drivePullRequest>(run.carryOver());
 }

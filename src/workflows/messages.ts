@@ -1,4 +1,5 @@
 import type { QueryDefinition, SignalDefinition, UpdateDefinition } from '@temporalio/common';
+import { nameOf, type PullRef } from '../core/pull-ref.js';
 import type { Claims } from '../core/queues/turns.js';
 import type { Job } from '../core/run/actions.js';
 import type { Decision } from '../core/run/decisions.js';
@@ -41,4 +42,18 @@ export const raiseCap = { type: 'update', name: 'raiseCap' } as UpdateDefinition
 
 export function memoOf({ state, summary, round, maxRounds, head, url, branch, base }: RunStatus): RunMemo {
   return { state, summary, round, maxRounds, head, url, branch, base };
+}
+
+const STEERING = [
+  'Signals that steer this run:',
+  '- `nudge`: read GitHub now',
+  '- `pause`, `resume`, `cancel`',
+  '- `overrideCap`, with `{ "maxRounds": 5 }`',
+  '',
+  '`togreen status` shows the diffs that wait for approval.',
+].join('\n');
+
+/** What the Temporal UI shows of a run from its start. */
+export function introductionOf(ref: PullRef): { staticSummary: string; staticDetails: string } {
+  return { staticSummary: `Drive ${nameOf(ref)} to green`, staticDetails: STEERING };
 }

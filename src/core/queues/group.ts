@@ -1,4 +1,4 @@
-import type { RepoRef } from '../pull-ref.js';
+import { idPrefixOf, type RepoRef } from '../pull-ref.js';
 import type { Ledger } from '../run/ledger.js';
 import type { RunStatus } from '../run/status.js';
 import { FINISHED, type RunState } from '../run/step.js';
@@ -138,12 +138,12 @@ export function emptyRoster(): Roster {
 }
 
 /** A run's id ends in a number straight after the repository, so none of these can be one. */
-export function queueIdOf({ host, owner, repo }: RepoRef): string {
-  return `togreen/${host}/${owner}/${repo}/queue`.toLowerCase();
+export function queueIdOf(repo: RepoRef): string {
+  return `${idPrefixOf(repo)}queue`;
 }
 
-export function stackIdOf({ host, owner, repo }: RepoRef, lowest: number): string {
-  return `togreen/${host}/${owner}/${repo}/stack-${lowest}`.toLowerCase();
+export function stackIdOf(repo: RepoRef, lowest: number): string {
+  return `${idPrefixOf(repo)}stack-${lowest}`;
 }
 
 export function titleOf({ repo, settings, shape }: Pick<Charter, 'repo' | 'settings' | 'shape'>): string {

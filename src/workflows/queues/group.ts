@@ -16,12 +16,10 @@ import { type GroupStatus, groupStatusOf } from '../../core/queues/status.js';
 import { afterSetback, type Setback } from '../../core/run/setbacks.js';
 import type { Wait } from '../../core/run/step.js';
 import { shorten } from '../../core/words.js';
+import { isHistoryLong } from '../history.js';
 import { attempt } from '../perform.js';
 import { grant, type GroupInput, type QueueActivities } from './messages.js';
 import { send } from './send.js';
-
-/** Keeps a history short enough to read in the Temporal UI. */
-const MOST_EVENTS = 1000;
 
 /** The state of one execution of a queue or a stack, and what it shows to people. */
 export class Group {
@@ -43,7 +41,7 @@ export class Group {
   }
 
   async continueIfLong(): Promise<void> {
-    if (!isLong()) return;
+    if (!isHistoryLong()) return;
     this.isHandingOver = true;
     // A signal that is still on its way would be lost with this execution.
     await condition(() => this.sending === 0);
@@ -104,7 +102,7 @@ export class Group {
   async sleep(): Promise<void> {
     const { charter, roster } = this;
     const hasWork = (): boolean => isReadDue(roster) || nextMoves(charter, roster).length > 0;
-    const isDue = (): boolean => (this.mayAct() && hasWork()) || isOver(charter, roster) || isLong();
+    const isDue = (): boolean => (this.mayAct() && hasWork()) || isOver(charter, roster) || isHistoryLong();
     this.update();
     if (isDue()) return;
     const until = Math.min(this.pollAt, this.backoff?.until ?? Infinity);
@@ -124,9 +122,4 @@ export class Group {
     const { summary, needs } = backoff;
     return { ...status, state: needs.length > 0 ? 'needs_human' : 'working', summary, needs };
   }
-}
-
-function isLong(): boolean {
-  const { historyLength, continueAsNewSuggested } = workflowInfo();
-  return historyLength >= MOST_EVENTS || continueAsNewSuggested;
 }

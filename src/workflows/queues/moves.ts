@@ -6,7 +6,7 @@ import {
   ParentClosePolicy,
   startChild,
 } from '@temporalio/workflow';
-import { nameOf, workflowIdOf } from '../../core/pull-ref.js';
+import { workflowIdOf } from '../../core/pull-ref.js';
 import {
   absorbBriefing,
   absorbHandOver,
@@ -17,7 +17,7 @@ import {
 import { isLive, type Member, type Uptake } from '../../core/queues/group.js';
 import { placeOf } from '../../core/queues/place.js';
 import type { Move } from '../../core/queues/plan.js';
-import { cancel, type RunInput, type RunMemo, WORKFLOW_TYPE } from '../messages.js';
+import { cancel, introductionOf, type RunInput, type RunMemo, WORKFLOW_TYPE } from '../messages.js';
 import type { Group } from './group.js';
 import { findRuns } from './looks.js';
 import { brief, release } from './messages.js';
@@ -93,7 +93,7 @@ async function start(group: Group, member: Member): Promise<void> {
     startChild(WORKFLOW_TYPE, {
       workflowId: workflowIdOf(ref),
       args: [{ ref, settings, coordinator: group.id } satisfies RunInput],
-      staticSummary: `Drive ${nameOf(ref)} to green`,
+      ...introductionOf(ref),
       memo: { togreen: shown, coordinator: group.id },
       // Continue-as-new closes the parent, and the runs must outlive that.
       parentClosePolicy: ParentClosePolicy.ABANDON,

@@ -1,13 +1,13 @@
 import type { SignalDefinition } from '@temporalio/common';
-import type { RepoRef } from '../../core/pull-ref.js';
+import { idPrefixOf, type RepoRef } from '../../core/pull-ref.js';
 import type { Enlistment, Entry, Target } from '../../core/watcher/roster.js';
 import type { Sightings } from '../../core/watcher/sign.js';
 import type { Trouble } from '../../core/watcher/trouble.js';
 
 export const WATCHER_TYPE = 'watchRepository';
 
-export function watcherIdOf({ host, owner, repo }: RepoRef): string {
-  return `togreen/${host}/${owner}/${repo}/watcher`.toLowerCase();
+export function watcherIdOf(repo: RepoRef): string {
+  return `${idPrefixOf(repo)}watcher`;
 }
 
 export interface WatcherInput {

@@ -17,7 +17,6 @@ import { nudge } from '../messages.js';
 import { ActionFailed, attempt } from '../perform.js';
 import type { Lookout, WatcherActivities, WatcherInput, WatcherMemo } from './messages.js';
 
-const MOST_EVENTS = 500;
 /** Temporal allows a workflow 2,000 signals on their way. */
 const MOST_NUDGES_AT_ONCE = 200;
 
@@ -39,11 +38,6 @@ export class Watcher {
     this.lookedAt = carried?.lookedAt ?? Date.now();
     this.sweptAt = carried?.sweptAt ?? Date.now();
     this.trouble = carried?.trouble ?? null;
-  }
-
-  isLong(): boolean {
-    const { historyLength, continueAsNewSuggested } = workflowInfo();
-    return historyLength >= MOST_EVENTS || continueAsNewSuggested;
   }
 
   carryOver(): WatcherInput {
