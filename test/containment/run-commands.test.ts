@@ -1,10 +1,9 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { transformFile } from '@swc/core';
+import { execa } from 'execa';
 import { type CommandOptions, describeContainment, runCommands } from '../../src/containment/index.js';
 import { TogreenError } from '../../src/core/errors.js';
 import { type Checkout, useCheckouts } from '../agents/fixtures.js';
@@ -87,12 +86,7 @@ describe.each(['auto', 'off'] as const)('with sandbox: %s', (sandbox) => {
   });
 
   test('a command does not outlive a killed worker', async () => {
-    const [{ root, worktree, gitDir, env }, lingerer] = [checkOut(), await aLingerer()];
-    const sources = readdirSync('src/containment').map((name) => `src/containment/${name}`);
-    for (const source of [...sources, 'src/core/errors.ts']) {
-      const { code } = await transformFile(source, { jsc: { target: 'es2022' } });
-      writeFiles(root, { [source.replace(/ts$/, 'js')]: code });
-    }
+    const [{ worktree, gitDir, env }, lingerer] = [checkOut(), await aLingerer()];
     const options = {
       cwd: worktree,
       gitDir,
@@ -102,13 +96,11 @@ describe.each(['auto', 'off'] as const)('with sandbox: %s', (sandbox) => {
       sandbox,
       timeoutMs: 600_000,
     };
-    writeFiles(root, {
-      'package.json': '{ "type": "module" }',
-      'worker.js': `import { runCommands } from './src/containment/index.js';
-        await runCommands(...${JSON.stringify([[lingerer.command], options])});`,
-    });
-    const worker = spawn(process.execPath, [join(root, 'worker.js')], { env, stdio: 'ignore' });
-    await lingerer.started;
+    const script = `import { runCommands } from '${new URL('../../dist/containment/index.js', import.meta.url)}';
+      await runCommands(...${JSON.stringify([[lingerer.command], options])});`;
+    const worker = execa(process.execPath, ['--input-type=module', '-e', script], { env, extendEnv: false });
+    // A worker that cannot start fails the test with its error.
+    await Promise.race([lingerer.started, worker]);
     worker.kill('SIGKILL');
     expect(await lingerer.gone).toBe(true);
   });
