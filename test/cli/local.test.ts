@@ -1,12 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { expect, test } from '@jest/globals';
 import { execa } from 'execa';
-import { CLI, startWorld } from '../support/world.js';
+import { useWorld } from '../support/use-world.js';
+import { CLI } from '../support/world.js';
 
-let world;
-beforeAll(async () => (world = await startWorld()));
-afterAll(() => world.close());
+const world = await useWorld();
 
 test('a reader that closes the pipe does not turn the verdict into 0', async () => {
   const { url } = world.createRepo().openPull();

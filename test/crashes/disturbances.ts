@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { homeOf } from '../../dist/config/home.js';
 import { describeService } from '../../dist/service/index.js';
 import { isListening } from '../../dist/service/ports.js';
-import { eventually } from '../support/world.js';
+import { withServiceLock } from '../../dist/service/state.js';
+import { eventually } from '../support/waiting.js';
 
 /**
  * What can go wrong just after GitHub has taken a write. `strike` runs while the answer is held back, and the
@@ -11,39 +12,32 @@ import { eventually } from '../support/world.js';
  */
 export const DISTURBANCES = {
   'lost-answer': { strike: () => undefined },
-  'killed-worker': { strike: killWorker },
-  'lost-disk': {
-    async strike(world) {
-      await killWorker(world);
-      deleteDisk(world);
-    },
+  'killed-worker': { strike: (world) => lose(world, 'worker') },
+  'lost-disk': { strike: (world) => lose(world, 'worker', 'disk') },
+  'restarted-temporal': { strike: (world) => lose(world, 'server'), keepsAnswer: true },
+  'lost-database': { strike: (world) => lose(world, 'worker', 'server', 'database'), losesRuns: true },
+};
+
+const LOSSES = {
+  worker: (env) => kill(env, ({ workers }) => workers[0]),
+  async server(env) {
+    const { address } = await kill(env, ({ server }) => server);
+    // A process counts as dead a moment before its ports are free, and a server on other ports gets a new worker.
+    await eventually(async () => !(await isListening(Number(address.split(':')[1]))));
   },
-  'restarted-temporal': { strike: killServer, keepsAnswer: true },
-  'lost-database': {
-    async strike(world) {
-      await killWorker(world);
-      await killServer(world);
-      const { dataDir } = homeOf(world.env);
-      for (const file of readdirSync(dataDir))
-        if (file.startsWith('temporal.db')) rmSync(join(dataDir, file));
-    },
-    losesRuns: true,
+  /** The worker's clones and worktrees. */
+  disk: (env) => rmSync(homeOf(env).cacheDir, { recursive: true, force: true, maxRetries: 3 }),
+  database(env) {
+    const { dataDir } = homeOf(env);
+    for (const file of readdirSync(dataDir)) if (file.startsWith('temporal.db')) rmSync(join(dataDir, file));
   },
 };
 
-export function killWorker({ env }) {
-  return kill(env, ({ workers }) => workers[0]);
-}
-
-export async function killServer({ env }) {
-  const { address } = await kill(env, ({ server }) => server);
-  // A process counts as dead a moment before its ports are free, and a server on other ports gets a new worker.
-  await eventually(async () => !(await isListening(Number(address.split(':')[1]))));
-}
-
-/** The worker's clones and worktrees. */
-export function deleteDisk({ env }) {
-  rmSync(homeOf(env).cacheDir, { recursive: true, force: true, maxRetries: 3 });
+/** The lock keeps a killed worker's successor from starting until all of them are lost. */
+export function lose({ env }, ...parts) {
+  return withServiceLock(homeOf(env), async () => {
+    for (const part of parts) await LOSSES[part](env);
+  });
 }
 
 /** Starts whatever is not running, as the next command would. */

@@ -7,7 +7,7 @@ import { workerEnv } from '../../dist/service/index.js';
 import { markedLines } from '../support/marked-lines.js';
 import { useWorld } from '../support/use-world.js';
 import { CLI, eventually, isIdle, scriptCi, scriptCopilot, statusWhen } from '../support/world.js';
-import { deleteDisk, killServer, killWorker, revive } from './disturbances.js';
+import { lose, revive } from './disturbances.js';
 
 const world = await useWorld();
 const cleanUps = [];
@@ -70,9 +70,7 @@ test('a diff that waits for approval outlives the worker, its disk and a restart
   const [{ id, digest }] = findings;
   const shown = await world.togreen.diff(pull.url, digest);
 
-  await killWorker(world);
-  await killServer(world);
-  deleteDisk(world);
+  await lose(world, 'worker', 'server', 'disk');
   await revive(world);
 
   expect(shown).toContain('-BUG\n+OK');
