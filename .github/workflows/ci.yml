@@ -30,3 +30,4 @@ jobs:
           cache: npm
       - run: .ci/run
       - run: npm run test:slow
+      - run: npm run test:package

@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { readdir, readFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, TogreenError } from '../core/errors.js';
@@ -56,7 +56,8 @@ export async function configuredNotifications(env: Env): Promise<NonNullable<Lay
 }
 
 async function readFirst(folder: string, paths: readonly string[]): Promise<ConfigFile | null> {
-  for (const name of paths.map((path) => join(folder, path))) {
+  for (const path of paths) {
+    const name = await inAnyCase(join(folder, path));
     try {
       return { name, text: decode(await readFile(name)) };
     } catch (error) {
@@ -65,6 +66,13 @@ async function readFirst(folder: string, paths: readonly string[]): Promise<Conf
     }
   }
   return null;
+}
+
+async function inAnyCase(path: string): Promise<string> {
+  const wanted = basename(path);
+  const names = await readdir(dirname(path)).catch((): string[] => []);
+  const found = names.includes(wanted) ? wanted : names.find((name) => name.toLowerCase() === wanted);
+  return join(dirname(path), found ?? wanted);
 }
 
 function overlay(settings: Settings, layer: Layer): Settings {

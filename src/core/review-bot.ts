@@ -8,6 +8,8 @@ export interface ReviewBot {
   name: string;
   /** By account type and whole login. */
   isAuthor(actor: Actor): boolean;
+  /** It can review, and find nothing, with reactions alone. They carry no account type, so no person may have its login. */
+  reviewsByReacting?: boolean;
   /** The bot's own runs and statuses are not CI. */
   ownsRun(run: CheckRun, facts: Facts): boolean;
   ownsStatus(status: CommitStatus): boolean;

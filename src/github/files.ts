@@ -17,28 +17,35 @@ function textOf(path: string, file: z.infer<typeof blob>): string | undefined {
   return file?.text;
 }
 
-/** The first of these files that the default branch has. `name` is its path. */
+const names = z.object({ entries: z.array(z.object({ name: z.string() })).optional() }).nullable();
+
+/** The first of these files that the default branch has, in `.github` in any letter case. `name` is its path. */
 export async function readDefaultBranchFile(
   ctx: RepoContext,
   paths: string[],
 ): Promise<{ name: string; text: string } | null> {
   if (paths.length === 0) return null;
-  const files = await queryRepository(
+  const { folder, ...files } = await queryRepository(
     ctx,
     {
       action: 'read files of the default branch',
-      fields: paths
-        .map((_, index) => `file${index}: object(expression: $file${index}) { ${BLOB} }`)
-        .join('\n'),
+      fields: [
+        'folder: object(expression: "HEAD:.github") { ... on Tree { entries { name } } }',
+        ...paths.map((_, index) => `file${index}: object(expression: $file${index}) { ${BLOB} }`),
+      ].join('\n'),
       strings: Object.fromEntries(paths.map((path, index) => [`file${index}`, `HEAD:${path}`])),
     },
-    z.record(z.string(), blob),
+    z.object({ folder: names }).catchall(blob),
   );
   for (const [index, name] of paths.entries()) {
     const text = textOf(name, files[`file${index}`] ?? null);
     if (text !== undefined) return { name, text };
   }
-  return null;
+  const present = (folder?.entries ?? []).map(({ name }) => `.github/${name}`);
+  const respelt = paths.flatMap((path) =>
+    present.filter((other) => other.toLowerCase() === path.toLowerCase()),
+  );
+  return respelt.some((path) => !paths.includes(path)) ? readDefaultBranchFile(ctx, respelt) : null;
 }
 
 const WORKFLOWS = '.github/workflows';

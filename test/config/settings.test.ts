@@ -190,6 +190,7 @@ describe("the operator's file", () => {
   test.each([
     ['config.yml', 'utf8'],
     ['config.yaml', 'utf8'],
+    ['Config.YML', 'utf8'],
     ['config.yml', 'utf16le'],
   ] as const)('is read from %s in %s', async (name, encoding) => {
     writeFileSync(join(home, name), '\uFEFFmaxRounds: 7', encoding);

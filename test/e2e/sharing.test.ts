@@ -210,7 +210,11 @@ scenario('the token is in no process list, agent, history, log or git config', a
   await (await workflowOf(pull)).result();
 
   // The home holds Temporal's database, and so every history.
-  const stored = Object.values(filesUnder(home));
+  const files = filesUnder(home);
+  expect(Object.keys(files)).toEqual(
+    expect.arrayContaining([/\.log$/, /\.git\/config$/].map((name) => expect.stringMatching(name))),
+  );
+  const stored = Object.values(files);
   const forms = [github.token, btoa(`x-access-token:${github.token}`)];
   expect(stored.some((text) => text.includes('Mend line 1'))).toBe(true);
   expect(seen.join()).toContain('--force-with-lease');

@@ -5,7 +5,7 @@ import { BOTS } from '../../src/bots/index.js';
 import { keyOf } from '../../src/core/hash.js';
 import { outcomeKey } from '../../src/core/record/dispositions.js';
 import { summariesIn } from '../../src/core/record/commit-body.js';
-import { markerIn } from '../../src/core/record/read-marker.js';
+import { markerIn, markerSchema } from '../../src/core/record/read-marker.js';
 import { trailerIn } from '../../src/core/record/trailer.js';
 import { collectFindings } from '../../src/core/review/collect.js';
 import { GREEN, green } from '../core/pull-request.js';
@@ -29,6 +29,11 @@ const names = readdirSync(FOLDER).flatMap((file) => /^(?!commit)(.*)\.txt$/.exec
 describe('what version 1 wrote', () => {
   it.each(names)('is still read: %s', (name) => {
     expect(markerIn(sample(name))).toEqual(expected[name]);
+  });
+
+  it('has a sample of every kind', () => {
+    const kinds = names.map((name) => markerIn(sample(name))?.kind);
+    expect(new Set(kinds)).toEqual(new Set(markerSchema.options.map(({ shape }) => shape.kind.value)));
   });
 
   it('is still read: the trailer of a commit', () => {

@@ -8,7 +8,7 @@ import { workflowIdFor } from '../support/workflows.js';
 import { scriptCi, scriptCopilot, statusWhen } from '../support/world.js';
 import { withClient } from './histories.js';
 
-const WRITE_IN_MID_ROUND = 5;
+const WRITE_IN_MID_ROUND = { name: 'POST /pulls/{pull_number}/comments/{comment_id}/replies', nth: 1 };
 /** The scenes share one worker, so each takes longer than a test. */
 const PATIENCE_MS = 600_000;
 

@@ -1,7 +1,15 @@
 import { describe, expect, jest, test } from '@jest/globals';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
-import { changedFiles } from '../../src/workspace/trees.js';
+import { applyPatch, changedFiles, patchBetween, scratchCommit } from '../../src/workspace/trees.js';
 import { Worktree } from '../../src/workspace/worktree.js';
 import { useRepository } from './repository.js';
 
@@ -23,6 +31,31 @@ describe('a worktree', () => {
     await worktree.tree();
     await worktree.checkOut(sha);
     expect([read('a.txt'), existsSync(at('junk')), read('cache')]).toEqual(['one\n', false, 'left\n']);
+  });
+
+  test('gives a patch that changes binary files and symlinks, and leaves their neighbours whole', async () => {
+    const { git } = place.clone;
+    const head = await commit({ 'a.txt': 'one\n' });
+    const { worktree, at } = await checkedOut('links', head);
+    const bytes = (last) => Buffer.from([0, 255, 13, 10, last]);
+    for (const name of ['changed', 'kept']) {
+      writeFileSync(at(`${name} ü.bin`), bytes(1));
+      symlinkSync('a.txt', at(name));
+    }
+    const before = await worktree.tree();
+    writeFileSync(at('changed ü.bin'), bytes(2));
+    rmSync(at('changed'));
+    symlinkSync('../nowhere', at('changed'));
+    const after = await worktree.tree();
+
+    const patch = await patchBetween(git, before, after, await changedFiles(git, before, after));
+    const replayed = await scratchCommit(git, await applyPatch(git, before, patch), head);
+    const fresh = await checkedOut('replayed', replayed);
+    const found = (name) => [readFileSync(fresh.at(`${name} ü.bin`)), readlinkSync(fresh.at(name))];
+    expect([found('changed'), found('kept')]).toEqual([
+      [bytes(2), '../nowhere'],
+      [bytes(1), 'a.txt'],
+    ]);
   });
 
   test.each([

@@ -7,6 +7,7 @@ export const codex: ReviewBot = {
   id: 'codex',
   name: 'Codex',
   isAuthor: account.isAuthor,
+  reviewsByReacting: true,
   ownsRun: () => false,
   ownsStatus: () => false,
   progress,

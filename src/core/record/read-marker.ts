@@ -25,7 +25,7 @@ const reported = z.object({
   line: z.number().nullable(),
   fingerprint: z.string(),
 });
-const marker: z.ZodType<Marker> = z.discriminatedUnion('kind', [
+export const markerSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('reply'), ...recorded }),
   z.object({
     kind: z.literal('report'),
@@ -54,7 +54,7 @@ const marker: z.ZodType<Marker> = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('diff'), key, id: recorded.id, digest: z.string() }),
   z.object({ kind: z.literal('note'), key, by: z.string().optional() }),
-]);
+]) satisfies z.ZodType<Marker>;
 
 /** Only a body's last line is a marker, so one that is quoted means nothing. */
 export function markerIn(body: string): Marker | null {
@@ -62,7 +62,7 @@ export function markerIn(body: string): Marker | null {
   const line = text.slice(text.lastIndexOf('\n') + 1);
   if (!line.startsWith(MARKER_START) || !line.endsWith(MARKER_END)) return null;
   try {
-    return marker.parse(JSON.parse(line.slice(MARKER_START.length, -MARKER_END.length)));
+    return markerSchema.parse(JSON.parse(line.slice(MARKER_START.length, -MARKER_END.length)));
   } catch {
     return null;
   }

@@ -49,8 +49,7 @@ function isActive(bot: ReviewBot, facts: Facts, recentActors: Actor[]): boolean 
     ...facts.comments
       .filter((comment) => facts.readAt - comment.updatedAt < RECENT)
       .map(({ author }) => author),
-    // Codex can review, and find nothing, with reactions alone. They carry no account type.
-    ...facts.reactions.map(({ login }) => ({ login, isBot: true })),
+    ...(bot.reviewsByReacting ? facts.reactions.map(({ login }) => ({ login, isBot: true })) : []),
   ];
   return (
     [...recentActors, ...facts.reviewRequests, ...speakers].some((actor) => bot.isAuthor(actor)) ||

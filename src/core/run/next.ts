@@ -21,7 +21,7 @@ import {
   resolveConflict,
 } from './rules/fixing.js';
 import { labelVerdict, runGate } from './rules/gating.js';
-import { heedPeople, showDiffs } from './rules/inbox.js';
+import { heedPeople, showDiffs, standStill } from './rules/inbox.js';
 import { awaitMergeQueue } from './rules/merging.js';
 import { diagnoseCi, requestReviews, rerunCi, updateBranch } from './rules/prompting.js';
 import { publishStatus, sayOnce, withdrawStatus } from './rules/telling.js';
@@ -75,8 +75,9 @@ export function nextStep(snapshot: Snapshot, ledger: Ledger, settings: Settings)
   const isWhole = snapshot.truncated.length === 0 && head !== null;
   const situation = isWhole ? situationOf(snapshot, ledger, head, settings) : null;
   return (
-    withdrawStatus(snapshot, ledger, settings, situation) ??
     heedPeople(ledger) ??
+    withdrawStatus(snapshot, ledger, settings, situation) ??
+    standStill(ledger) ??
     (situation ? followRules(situation) : giveUpReading(snapshot))
   );
 }

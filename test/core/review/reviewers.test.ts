@@ -36,6 +36,14 @@ test.each([
   expect(required.map((found) => found.id)).toEqual([id]);
 });
 
+test.each(['claude', 'cursor'])(
+  '`reviewers: auto` takes no reaction by a person named %s for a bot',
+  (login) => {
+    const scene = facts({ reactions: [reaction({ login, content: 'heart' })] });
+    expect(choosePanel(BOTS, { reviewers: 'auto', optionalReviewers: [] }, scene, []).required).toEqual([]);
+  },
+);
+
 test("a verdict's key changes only with the verdicts on its own commit, and with the attempt", () => {
   const on = (sha: string) => [{ key: 'k', sha, verdict: 'rework' as const }];
   expect(verdictKey(HEAD, on(OLD))).toBe(verdictKey(HEAD, []));

@@ -101,3 +101,10 @@ describe('a green status that has become untrue', () => {
     expect(pull.done).toMatchObject([{ action: 'setStatus', given: { state: 'pending' } }]);
   });
 });
+
+it('obeys a command although its status cannot be written', () => {
+  const pull = green({ reviews: [], writers: ['ines-oak'] }, { status: true });
+  pull.loseAnswerOf('setStatus');
+  pull.say('/togreen cancel', person('ines-oak'));
+  expect(pull.run('setStatus')).toMatchObject({ kind: 'finish', state: 'cancelled' });
+});

@@ -6,10 +6,13 @@ import type { Ledger } from '../ledger.js';
 import type { Situation } from '../situation.js';
 import { act, CANCELLED, type Step, wait } from '../step.js';
 
-/** What people have commanded comes before any work. */
-export function heedPeople({ acknowledgements: [next], isCancelled, hold }: Ledger): Step | null {
+/** What people have commanded comes before every other rule, which may be failing. */
+export function heedPeople({ acknowledgements: [next], isCancelled }: Ledger): Step | null {
   if (next) return act('comment', 'acknowledging a command', next, null);
-  if (isCancelled) return CANCELLED;
+  return isCancelled ? CANCELLED : null;
+}
+
+export function standStill({ hold }: Ledger): Step | null {
   return hold ? wait('held') : null;
 }
 
