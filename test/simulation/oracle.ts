@@ -137,7 +137,7 @@ export class Oracle {
   }
 
   beforeRequest(bot: string): void {
-    const { rounds, reviewing, head } = this.view;
+    const { rounds, reviewing, head, requested, checkRuns } = this.view;
     expectThat(
       rounds < this.cap,
       'round past the cap',
@@ -147,7 +147,12 @@ export class Oracle {
     if (bot !== 'copilot') return;
     const stage = reviewing[`copilot ${head.sha}`]?.stage;
     const { copilotWorks, readAt, world } = this;
-    const isUnderWay = copilotWorks && readAt - copilotWorks.since < world.scenario.settings.wait.poll;
+    // GitHub holds one request, which the start of a review of an older head takes away.
+    const isShown =
+      requested.includes(ACCOUNTS.copilot) ||
+      checkRuns.some(({ sha, app }) => sha === head.sha && app === ACCOUNTS.copilot.login);
+    const isUnderWay =
+      isShown && copilotWorks && readAt - copilotWorks.since < world.scenario.settings.wait.poll;
     expectThat(stage !== 'landed' && !isUnderWay, 'doubled write', `${bot} is asked, and has ${stage}`);
   }
 

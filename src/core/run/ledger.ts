@@ -69,7 +69,7 @@ export interface OpenRound {
 export interface HeadState {
   sha: string;
   since: number;
-  /** Someone else made this head, so a fix may have been taken back. */
+  /** Someone else made this head, or the run is new, so a fix may have been taken back. */
   needsAudit: boolean;
   reviews: Partial<Record<BotId, ReviewWatch>>;
   /** A person resumed the run, so a bot that refused is asked again. */

@@ -67,7 +67,8 @@ function moveHead(ledger: Ledger, { pull, readAt }: Snapshot): HeadState {
   const kept = entriesOf(ledger).filter((entry) => entry.kind === 'review' || entry.outcome?.commit);
   ledger.entries = Object.fromEntries(kept.map((entry) => [entry.finding.id, entry]));
   if (!isOurs) for (const entry of kept.filter(isOvertaken)) reopen(ledger, entry);
-  return newHead(pull.head, readAt, !isOurs);
+  // A new run does not know what the last one had found taken back.
+  return newHead(pull.head, readAt, !isOurs || ledger.head === null);
 }
 
 /** Someone else's push may have broken what an answer relies on, if that answer is not out yet. */

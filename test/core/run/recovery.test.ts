@@ -2,7 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { reconcile } from '../../../src/core/run/reconcile.js';
 import { COPILOT, HEAD, person, thread } from '../../support/facts.js';
 import { FALSE, GREEN, green, withFinding } from '../pull-request.js';
-import { waitingFor } from '../steps.js';
+import { needing, waitingFor } from '../steps.js';
 
 describe.each(['push', 'answer', 'requestReview', 'comment'] as const)(
   'when the answer to %s is lost',
@@ -76,6 +76,21 @@ describe('a new run', () => {
     pull.push();
     pull.restart().land('Another.').run();
     expect(pull.status().round).toBe(2);
+  });
+
+  it('finds a reverted fix under the push of the last run', () => {
+    const pull = withFinding();
+    pull.run();
+    const sha = pull.facts.pull.head;
+    pull.push('Revert');
+    pull.results.audit = () => ({ undone: [{ sha, files: ['src/stock.ts'] }] });
+    // Nothing is said of the revert while a review is in flight, and then the push comes first.
+    pull.land('Another.').facts.reviewRequests = [COPILOT];
+    pull.run();
+    pull.after(1).facts.reviewRequests = [];
+    pull.loseAnswerOf('push');
+    pull.restart().run();
+    expect(pull.land().run()).toMatchObject(needing('took back the fix'));
   });
 
   it("believes no marker that is pasted under someone else's name", () => {
