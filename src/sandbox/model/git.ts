@@ -21,6 +21,7 @@ export interface Commit {
 }
 
 export interface TreeEntry {
+  mode: string;
   name: string;
   type: string;
   oid: string;
@@ -136,8 +137,8 @@ export class BareRepository {
 
   entries(tree: string): TreeEntry[] {
     return split(this.ask(['ls-tree', '-z', tree])?.toString(), '\0').map((line) => {
-      const [, type = '', oid = ''] = line.split(/\s/, 3);
-      return { type, oid, name: line.slice(line.indexOf('\t') + 1) };
+      const [mode = '', type = '', oid = ''] = line.split(/\s/, 3);
+      return { mode, type, oid, name: line.slice(line.indexOf('\t') + 1) };
     });
   }
 
