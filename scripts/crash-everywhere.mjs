@@ -33,10 +33,8 @@ await inWorld({}, async (world) => {
 });
 
 /** Prints each part that differs. */
-function endsAs(expected, { ending, write, hasRun }, name) {
-  // A merged pull request cannot be driven again, so a run that is lost after its merge leaves the branch.
-  const parts = Object.keys(expected).filter((part) => hasRun || part !== 'branches');
-  const differing = parts.filter((part) => !isDeepStrictEqual(ending[part], expected[part]));
+function endsAs(expected, { ending, write }, name) {
+  const differing = Object.keys(expected).filter((part) => !isDeepStrictEqual(ending[part], expected[part]));
   for (const part of differing) {
     const both = inspect({ undisturbed: expected[part], disturbed: ending[part] }, { depth: null });
     console.error(`${name} at ${write.name} number ${write.nth}, ${part}: ${both}`);

@@ -2,6 +2,8 @@ import { TogreenError } from '../core/errors.js';
 import type { Actor, Facts, Pull } from '../core/facts.js';
 import { nameOf, type PullRef, type RepoRef } from '../core/pull-ref.js';
 import { isSameAccount } from '../core/record/read-marker.js';
+import { readRecord } from '../core/record/record.js';
+import { isBranchLeft } from '../core/run/left-branch.js';
 import type { Settings } from '../core/settings.js';
 import type { PullContext } from '../github/client.js';
 import type { Repository } from '../github/repository.js';
@@ -11,11 +13,15 @@ import { gitAuthorization } from '../workspace/credentials.js';
 /** Throws, before anything is written, unless togreen may push to this pull request. */
 export function requireDrivable(
   ref: PullRef,
-  { pull, viewer }: Facts,
+  facts: Facts,
   repository: Repository,
   settings: Settings,
 ): void {
-  const refusal = pullRefusal(ref, pull, viewer, settings) ?? repositoryRefusal(ref, repository, viewer);
+  const { pull, viewer } = facts;
+  // A run still has that branch to delete.
+  const state = isBranchLeft(pull, readRecord(facts), settings) ? 'open' : pull.state;
+  const refusal =
+    pullRefusal(ref, { ...pull, state }, viewer, settings) ?? repositoryRefusal(ref, repository, viewer);
   if (refusal) throw new TogreenError(refusal);
 }
 

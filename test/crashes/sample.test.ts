@@ -30,7 +30,7 @@ test.each([
   ['lost-answer', [/^POST \/issues$/, /replies/, /merge/]],
   ['lost-disk', [/git push/, /issues.*comments/]],
   ['restarted-temporal', [/resolve/]],
-  ['lost-database', [/git push/, /replies/]],
+  ['lost-database', [/git push/, /replies/, /merge/]],
 ])('a run ends the same after %s', async (name, patterns) => {
   const writes = patterns.map((pattern) => undisturbed.writes.find((write) => pattern.test(write.name)));
 

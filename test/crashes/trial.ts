@@ -77,9 +77,9 @@ async function nextHeld(trials) {
   return held();
 }
 
-/** `drive` refuses a pull request that is merged. */
+/** `drive` refuses a pull request that is merged and has no branch left. */
 async function drive({ togreen }, pull) {
-  if (pull.state === 'open') await togreen.drive(pull.url, { settings: SETTINGS });
+  if (pull.repo.branches.has(pull.branch)) await togreen.drive(pull.url, { settings: SETTINGS });
 }
 
 async function resultOf(world, { pull, write, workerAt }) {
@@ -88,12 +88,11 @@ async function resultOf(world, { pull, write, workerAt }) {
     return runs.find(({ workflowId }) => workflowId === workflowIdFor(pull)) ?? null;
   };
   const hasStopped = (run) =>
-    run ? [...FINISHED, 'needs_human', 'capped'].includes(run.state) : pull.state === 'merged';
+    run ? [...FINISHED, 'needs_human', 'capped'].includes(run.state) : !pull.repo.branches.has(pull.branch);
   const run = await eventually(readState, hasStopped, PATIENCE_MS);
   return {
     write,
     ending: endingOf(pull),
-    hasRun: run !== null,
     resumedInMs: run && (await nextActivityAt(world, pull, workerAt)) - workerAt,
   };
 }

@@ -7,6 +7,7 @@ import { unique } from '../words.js';
 import { mergeDuplicates, syncFollowers } from './duplicates.js';
 import { addEntry, decide, entriesOf, isOpen, reopen } from './entries.js';
 import { type Entry, type HeadState, type Ledger, newHead } from './ledger.js';
+import { isBranchLeft } from './left-branch.js';
 import { notePushed } from './pushed.js';
 import { catchUpOnRounds, recover, refOf } from './recover.js';
 import { trackRepairs } from './repairs.js';
@@ -21,7 +22,8 @@ export function reconcile(ledger: Ledger, snapshot: Snapshot, settings: Settings
   ledger.base ??= pull.base;
   ledger.said = unique([...ledger.said, ...record.said]);
   ledger.lagSince = isLagging(ledger, snapshot, settings) ? (ledger.lagSince ?? readAt) : null;
-  if (ledger.startedAt === null) {
+  const isNewRun = ledger.startedAt === null;
+  if (isNewRun) {
     // The commits of an old head may lack the last run's push, so the record is not whole yet.
     ledger.head = ledger.lagSince === null ? null : newHead(pull.head, readAt, true);
     if (ledger.head) return;
@@ -37,6 +39,7 @@ export function reconcile(ledger: Ledger, snapshot: Snapshot, settings: Settings
   if (ledger.head === null || (ledger.head.sha !== pull.head && ledger.lagSince === null)) {
     ledger.head = moveHead(ledger, snapshot);
   }
+  if (isNewRun && isBranchLeft(pull, record, settings)) ledger.head.merge = { at: readAt };
   if (ledger.lagSince === null && ledger.lastPush?.from === pull.head) {
     // The branch is back where it was before the push, so a person has taken that away.
     ledger.head.needsAudit = true;

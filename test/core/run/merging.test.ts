@@ -28,6 +28,18 @@ describe('merging', () => {
     expect(pull.run()).toMatchObject({ summary: 'merged a1b2c3d into main' });
   });
 
+  it.each([
+    ['squash', ['deleteBranch']],
+    ['off', []],
+  ])('is followed up by a new run with merge: %s', (merge, actions) => {
+    const pull = merging();
+    pull.loseAnswerOf('merge');
+    pull.settings.merge = merge;
+    pull.done.length = 0;
+    expect(pull.restart().run()).toMatchObject({ state: 'merged' });
+    expect(pull.actions()).toEqual(actions);
+  });
+
   it('by someone else leaves the branch alone', () => {
     expect(merging({ pull: { state: 'merged' } }).next()).toMatchObject({ kind: 'finish', state: 'merged' });
   });

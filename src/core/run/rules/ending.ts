@@ -7,6 +7,7 @@ import { sweepText } from '../../texts/sweep.js';
 import { shortSha } from '../../words.js';
 import { concernsOf } from '../concerns.js';
 import { budgetLeft, capOf, type Ledger } from '../ledger.js';
+import { greenKey } from '../left-branch.js';
 import { isGreen, isStoppedByLimit, type Situation } from '../situation.js';
 import { act, handOver, type Step } from '../step.js';
 import { merge } from './merging.js';
@@ -39,7 +40,7 @@ export function endGreen(situation: Situation): Step | null {
     const description = 'CI passes, every reviewer has reviewed this commit, and each finding is settled.';
     return act('setStatus', 'marking the commit as green', { sha: head.sha, state: 'success', description });
   }
-  const key = keyOf('green', head.sha);
+  const key = greenKey(head.sha);
   if (!ledger.said.includes(key)) {
     const report = withMarker(readinessReport(situation, 'green'), { kind: 'note', key });
     return act('comment', 'posting the readiness report', report, null);
