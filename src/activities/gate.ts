@@ -1,6 +1,7 @@
+import { isSameAccount } from '../core/facts.js';
 import { verdictReview } from '../core/gate/text.js';
 import type { GateIssue, GateVerdict } from '../core/gate/verdict.js';
-import { isSameAccount, markerIn } from '../core/record/read-marker.js';
+import { markerIn } from '../core/record/read-marker.js';
 import type { AgentWork, Given, Result, Worked } from '../core/run/actions.js';
 import { shorten } from '../core/words.js';
 import { submitReview } from '../github/gate-review.js';

@@ -4,6 +4,7 @@ import { runCommands } from '../containment/index.js';
 import type { Facts } from '../core/facts.js';
 import { redact } from '../core/redact.js';
 import { readRepository } from '../github/repository.js';
+import { restLogin } from '../github/values.js';
 import { openClone } from '../inspect/evidence.js';
 import { type Clone, folderOf } from '../workspace/clone.js';
 import { type Author, commit } from '../workspace/commit.js';
@@ -92,7 +93,7 @@ export class Workshop {
   /** Without a git identity, commits are the token's account's. */
   authorFor({ viewer, rules }: Facts): Author {
     const { identity } = this.context.access;
-    const login = viewer.isBot ? `${viewer.login}[bot]` : viewer.login;
+    const login = restLogin(viewer);
     return {
       name: identity.name ?? login,
       email: identity.email ?? noReplyAddress(login, this.context.ref.host),

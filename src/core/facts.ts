@@ -37,6 +37,10 @@ export interface Actor {
   isBot: boolean;
 }
 
+export function isSameAccount(one: Actor, other: Actor): boolean {
+  return one.isBot === other.isBot && one.login.toLowerCase() === other.login.toLowerCase();
+}
+
 export interface Pull {
   nodeId: string;
   url: string;

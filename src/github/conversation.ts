@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import type { Actor, Comment, Facts, Post, Review, Thread } from '../core/facts.js';
+import {
+  type Actor,
+  type Comment,
+  type Facts,
+  type Post,
+  type Review,
+  type Thread,
+  isSameAccount,
+} from '../core/facts.js';
 import type { PullContext } from './client.js';
 import type { Connection, Page } from './connection.js';
 import { inBatches } from './in-batches.js';
@@ -7,7 +15,7 @@ import * as lists from './lists.js';
 import type { NodeOf, PostNode } from './lists.js';
 import type { Overview } from './overview.js';
 import { get } from './rest.js';
-import { actorOf, isSameActor, restLogin } from './values.js';
+import { actorOf, restLogin } from './values.js';
 import { readWriters } from './writers.js';
 
 export type Conversation = Pick<
@@ -114,7 +122,7 @@ function isOurs(
   viewer: Actor,
   gitEmail: string | null,
 ): boolean {
-  if (author?.user && isSameActor(actorOf(author.user.login), viewer)) return true;
+  if (author?.user && isSameAccount(actorOf(author.user.login), viewer)) return true;
   const email = author?.email?.toLowerCase() ?? '';
   // Without a git identity togreen commits under this address, which GitHub does not always link to the account.
   const fallback = `${restLogin(viewer)}@users.noreply.`.toLowerCase();

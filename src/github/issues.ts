@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { isSameAccount } from '../core/facts.js';
 import type { RepoContext } from './client.js';
 import { findCopy, MAX_SEARCH_PAGES, type IsSame } from './comments.js';
 import { orRefusal, Refusal } from './failures.js';
 import { findLabel } from './labels.js';
 import { get, list, write } from './rest.js';
-import { isSameActor, optionalText, restLogin, restUser } from './values.js';
+import { optionalText, restLogin, restUser } from './values.js';
 import { readViewer } from './viewer.js';
 
 export interface NewIssue {
@@ -49,7 +50,7 @@ async function findOwnIssue(ctx: RepoContext, isSame: IsSame, since: number): Pr
   const params = { ...(!viewer.isBot && { creator: viewer.login }), state: 'all', since: from };
   const call = { action: 'list issues', route: 'GET /repos/{owner}/{repo}/issues', params };
   const issues = await list(ctx, call, z.array(issue), MAX_SEARCH_PAGES);
-  return findCopy(issues, (one) => !one.pull_request && isSameActor(one.user, viewer) && isSame(one.body));
+  return findCopy(issues, (one) => !one.pull_request && isSameAccount(one.user, viewer) && isSame(one.body));
 }
 
 async function createIssue(ctx: RepoContext, { title, body, labels }: NewIssue): Promise<Issue> {

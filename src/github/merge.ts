@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { MergeMethod } from '../core/settings.js';
 import type { PullContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import { mutate, queryPull } from './graphql.js';
@@ -11,7 +12,7 @@ import { optionalSha } from './values.js';
 export interface Merge {
   /** The head that was verified. No other is merged. */
   sha: string;
-  method: 'merge' | 'squash' | 'rebase';
+  method: MergeMethod;
 }
 
 export type MergeResult =

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { Actor } from '../core/facts.js';
+import { type Actor, isSameAccount } from '../core/facts.js';
 import type { PullContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import { queryPull } from './graphql.js';
 import { REQUESTED_REVIEWER, requestedReviewer, reviewRequestList } from './lists.js';
 import { readBack } from './read-back.js';
 import { write } from './rest.js';
-import { actorOf, author, AUTHOR, isSameActor, restLogin } from './values.js';
+import { actorOf, author, AUTHOR, restLogin } from './values.js';
 
 export interface RequestResult {
   took: boolean;
@@ -73,7 +73,7 @@ const standingAnswer = z.object({
 async function readStanding(ctx: PullContext, reviewer: Actor): Promise<Standing> {
   const operation = { action: 'read the review requests', fields: STANDING, optional: ['requestedReviewer'] };
   const { reviewRequests, reviews, timelineItems } = await queryPull(ctx, operation, standingAnswer);
-  const isReviewer = (actor: Actor | null): boolean => actor !== null && isSameActor(actor, reviewer);
+  const isReviewer = (actor: Actor | null): boolean => actor !== null && isSameAccount(actor, reviewer);
   const traces = [
     ...reviews.nodes.filter((review) => isReviewer(review.author)),
     ...timelineItems.nodes.filter((event) => isReviewer(event.requestedReviewer)),

@@ -48,10 +48,6 @@ export function restLogin({ login, isBot }: Actor): string {
   return isBot ? `${login}[bot]` : login;
 }
 
-export function isSameActor(one: Actor, other: Actor): boolean {
-  return one.isBot === other.isBot && one.login.toLowerCase() === other.login.toLowerCase();
-}
-
 export const AUTHOR = 'author { __typename login }';
 
 export const author = z

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import type { Actor } from '../core/facts.js';
+import { type Actor, isSameAccount } from '../core/facts.js';
 import type { RepoContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import { get } from './rest.js';
-import { isSameActor } from './values.js';
 
 export function allowsWriting(permission: string): boolean {
   return ['admin', 'maintain', 'write'].includes(permission.toLowerCase());
@@ -23,5 +22,5 @@ export async function hasWriteAccess(
 
 /** An installed App, the token's own account, or a person with write access. */
 export async function isInsider(ctx: RepoContext, author: Actor, viewer: Actor): Promise<boolean> {
-  return author.isBot || isSameActor(author, viewer) || hasWriteAccess(ctx, author.login);
+  return author.isBot || isSameAccount(author, viewer) || hasWriteAccess(ctx, author.login);
 }

@@ -1,8 +1,8 @@
+import { isSameAccount } from '../core/facts.js';
 import type { RepoContext } from './client.js';
 import { inBatches } from './in-batches.js';
 import type { PostNode } from './lists.js';
 import type { Overview } from './overview.js';
-import { isSameActor } from './values.js';
 import { allowsWriting, hasWriteAccess } from './write-access.js';
 
 const PERMISSION_LIFE_MS = 5 * 60_000;
@@ -14,7 +14,7 @@ export async function readWriters(
   posts: PostNode[],
 ): Promise<string[]> {
   async function isWriter({ author, authorAssociation }: PostNode): Promise<boolean> {
-    if (isSameActor(author, viewer)) return allowsWriting(repository.viewerPermission ?? '');
+    if (isSameAccount(author, viewer)) return allowsWriting(repository.viewerPermission ?? '');
     // An organization's members and collaborators may be mere readers. A person's collaborators can all write.
     const isSurelyWriter =
       authorAssociation === 'OWNER' ||

@@ -1,12 +1,12 @@
 import { TogreenError } from '../core/errors.js';
-import type { Actor, Facts, Pull } from '../core/facts.js';
+import { type Actor, type Facts, type Pull, isSameAccount } from '../core/facts.js';
 import { nameOf, type PullRef, type RepoRef } from '../core/pull-ref.js';
-import { isSameAccount } from '../core/record/read-marker.js';
 import { readRecord } from '../core/record/record.js';
 import { isBranchLeft } from '../core/run/left-branch.js';
 import type { Settings } from '../core/settings.js';
 import type { PullContext } from '../github/client.js';
 import type { Repository } from '../github/repository.js';
+import { restLogin } from '../github/values.js';
 import { isInsider } from '../github/write-access.js';
 import { gitAuthorization } from '../workspace/credentials.js';
 
@@ -32,7 +32,7 @@ export function pullRefusal(
   settings: Settings,
 ): string | undefined {
   const name = nameOf(ref);
-  const author = `${pull.author.login}${pull.author.isBot ? '[bot]' : ''}`;
+  const author = restLogin(pull.author);
   const isAllowed =
     isSameAccount(pull.author, viewer) ||
     settings.allowAuthors.some((login) => login === '*' || login.toLowerCase() === author.toLowerCase());

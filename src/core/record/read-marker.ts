@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Actor, Post } from '../facts.js';
+import { type Actor, type Post, isSameAccount } from '../facts.js';
 import { DISPOSITIONS, TIERS } from '../finding.js';
 import { BOT_IDS } from '../settings.js';
 import { type Marker, MARKER_END, MARKER_START } from './marker.js';
@@ -66,10 +66,6 @@ export function markerIn(body: string): Marker | null {
   } catch {
     return null;
   }
-}
-
-export function isSameAccount(one: Actor, other: Actor): boolean {
-  return one.isBot === other.isBot && one.login.toLowerCase() === other.login.toLowerCase();
 }
 
 /** Anyone can paste a marker, so it is believed only from togreen's own identity. */

@@ -1,6 +1,6 @@
-import type { Actor, Facts, Review } from '../facts.js';
+import { type Actor, type Facts, type Review, isSameAccount } from '../facts.js';
 import type { Marker } from '../record/marker.js';
-import { isSameAccount, markerOf } from '../record/read-marker.js';
+import { markerOf } from '../record/read-marker.js';
 
 /** A person with write access. Nobody else's text reaches an agent, and nobody else's command counts. */
 export function isTrusted(actor: Actor, facts: Facts): boolean {
