@@ -107,6 +107,7 @@ services:
       GITHUB_APP_PRIVATE_KEY: ${GITHUB_APP_PRIVATE_KEY:-}
       GITHUB_API_URL: ${GITHUB_API_URL:-}
       TOGREEN_REVIEWER_TOKEN: ${TOGREEN_REVIEWER_TOKEN:-}
+      TOGREEN_USER_TOKEN: ${TOGREEN_USER_TOKEN:-}
     configs: &togreen-configs
       - source: togreen-config
         target: /var/lib/togreen/config.yml

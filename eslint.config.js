@@ -7,39 +7,28 @@ const layers = {
   core: [],
   bots: ['core'],
   config: ['core'],
-  containment: ['core'],
+  isolation: ['core'],
   workflows: ['core'],
   github: ['core', 'config'],
-  workspace: ['core', 'containment'],
-  agents: ['core', 'containment'],
-  inspect: ['core', 'bots', 'config', 'github', 'workspace'],
-  activities: [
-    'core',
-    'bots',
-    'config',
-    'containment',
-    'github',
-    'workspace',
-    'agents',
-    'inspect',
-    'workflows',
-  ],
-  worker: ['core', 'config', 'activities'],
-  service: ['core', 'config', 'containment'],
+  git: ['core', 'isolation'],
+  agents: ['core', 'isolation'],
+  queries: ['core', 'bots', 'config', 'github', 'git'],
+  activities: ['core', 'bots', 'config', 'isolation', 'github', 'git', 'agents', 'queries', 'workflows'],
+  temporal: ['core', 'config', 'isolation', 'activities'],
   client: [
     'core',
     'activities',
     'agents',
     'config',
-    'containment',
+    'isolation',
     'github',
-    'inspect',
-    'service',
+    'git',
+    'queries',
+    'temporal',
     'workflows',
-    'workspace',
   ],
-  server: ['core', 'config', 'github', 'inspect', 'client', 'service', 'workflows'],
-  sandbox: [],
+  server: ['core', 'config', 'github', 'queries', 'client', 'temporal', 'workflows'],
+  'fake-github': [],
 };
 const folders = [...Object.keys(layers), 'cli', 'demo'];
 
@@ -49,25 +38,47 @@ const impure = {
   workflows: ['node:*', '@octokit/*', 'execa'],
 };
 
-const layerRules = Object.entries(layers).map(([layer, allowed]) => {
-  const forbidden = folders.filter((folder) => folder !== layer && !allowed.includes(folder));
-  const patterns = [
+/** Inside each of these folders, a subfolder may import only those of an earlier row. */
+const orders = {
+  core: [['pull'], ['triage'], ['run'], ['queues', 'watcher', 'publish']],
+  'core/pull': [['ci', 'gate'], ['record'], ['reviewers'], ['findings']],
+};
+
+const importsOf = (names) => `^(\\.\\./)+(${names.join('|')})/`;
+
+function layerPatterns(layer) {
+  const allowed = layers[layer];
+  return [
     {
-      regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
+      regex: importsOf(folders.filter((folder) => folder !== layer && !allowed.includes(folder))),
       message: `Imports point inward: ${layer} may use ${allowed.join(', ') || 'no other folder'}.`,
       // Workflows name their activities by type only.
       allowTypeImports: layer === 'workflows',
     },
     ...(impure[layer] ? [{ group: impure[layer], message: `${layer} does no I/O.` }] : []),
   ];
-  return {
-    files: [`src/${layer}/**`],
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
-  };
-});
+}
+
+/** ESLint applies only the last setting of a rule, so each folder repeats the patterns of its parent. */
+function importRules(folder, patterns) {
+  const rows = orders[folder] ?? [];
+  const subfolderRules = rows.flatMap((row, index) =>
+    row.flatMap((name) => {
+      const later = rows.slice(index).flat();
+      const forbidden = later.filter((other) => other !== name);
+      const message = `Imports run one way in ${folder}: ${name} may not use ${forbidden.join(', ')}.`;
+      const own = forbidden.length > 0 ? [{ regex: importsOf(forbidden), message }] : [];
+      return importRules(`${folder}/${name}`, [...patterns, ...own]);
+    }),
+  );
+  const rules = { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] };
+  return [{ files: [`src/${folder}/**`], rules }, ...subfolderRules];
+}
+
+const layerRules = Object.keys(layers).flatMap((layer) => importRules(layer, layerPatterns(layer)));
 
 export default defineConfig(
-  { ignores: ['dist', 'coverage', '.cache'] },
+  { ignores: ['dist', 'coverage', '.cache', 'src/workflows/frozen/*.js'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { files: ['**/*.{js,mjs}'], rules: { 'no-undef': 'off' } },

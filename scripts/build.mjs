@@ -28,7 +28,7 @@ try {
 /** Relative to src. */
 async function listSources() {
   return (await readdir(join(root, 'src'), { recursive: true }))
-    .filter((path) => path.endsWith('.ts'))
+    .filter((path) => /(?<!\.d)\.ts$|\.js$/.test(path))
     .sort();
 }
 
@@ -88,6 +88,7 @@ async function bundleWorkflows() {
   const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
   const { code } = await bundleWorkflowCode({
     workflowsPath: join(root, 'src/workflows/index.ts'),
+    payloadConverterPath: join(root, 'src/workflows/payload-converter.ts'),
     logger: new DefaultLogger('WARN'),
   });
   return code;

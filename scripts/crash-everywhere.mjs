@@ -4,7 +4,7 @@ import { inWorld } from '../bench/support/world.mjs';
 import { importFromTests } from './typescript/index.mjs';
 
 const { DISTURBANCES } = await importFromTests('crashes/disturbances.ts');
-const { runDisturbed, runUndisturbed } = await importFromTests('crashes/trial.ts');
+const { isMoneyRight, runDisturbed, runUndisturbed } = await importFromTests('crashes/trial.ts');
 
 const RESUME_TARGET_MS = 30_000;
 
@@ -21,13 +21,20 @@ await inWorld({}, async (world) => {
   const { writes, ending } = await runUndisturbed(world);
   console.log(`An undisturbed run makes ${writes.length} writes:\n`);
   writes.forEach((write, index) => console.log(`${index + 1}. ${write.name}`));
-  console.log('\n| Disturbance | Ended as undisturbed | Slowest to resume |\n| --- | ---: | ---: |');
+  console.log(
+    '\n| Disturbance | Ended as undisturbed | Paid once and counted | Slowest to resume |\n| --- | ---: | ---: | ---: |',
+  );
   for (const name of named.length > 0 ? named : all) {
     const results = await runDisturbed(world, name, writes);
     const same = results.filter((result) => endsAs(ending, result, name));
     const slowest = Math.max(...results.map(({ resumedInMs }) => resumedInMs));
-    console.log(`| ${name} | ${same.length} of ${results.length} | ${(slowest / 1000).toFixed(1)} s |`);
-    if (same.length < results.length || slowest > RESUME_TARGET_MS) process.exitCode = 1;
+    const miscounted = results.filter(({ money }) => !isMoneyRight(money));
+    for (const { write, money } of miscounted)
+      console.error(`${name} at ${write.name} number ${write.nth}: ${inspect(money)}`);
+    const shares = [same.length, results.length - miscounted.length].map((n) => `${n} of ${results.length}`);
+    console.log(`| ${name} | ${shares.join(' | ')} | ${(slowest / 1000).toFixed(1)} s |`);
+    if (same.length < results.length || miscounted.length > 0 || slowest > RESUME_TARGET_MS)
+      process.exitCode = 1;
   }
   console.log(`\nWork must resume within ${RESUME_TARGET_MS / 1000} s of a worker being there.`);
 });

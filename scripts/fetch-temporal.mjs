@@ -1,7 +1,7 @@
 // Gets the Temporal binary before the tests start, so that no test's time limit pays for a download.
 // test/support/temporal.ts looks in the same home.
 import { join } from 'node:path';
-import { findTemporalBinary } from '../dist/service/binary.js';
+import { findTemporalBinary } from '../dist/temporal/embedded/binary.js';
 import { root } from './project.mjs';
 
 try {

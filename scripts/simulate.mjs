@@ -21,7 +21,7 @@ async function main() {
     .option('--from <seed>', 'the first seed', wholeNumber, 1)
     .option('--threads <count>', 'how many seeds to run at a time', wholeNumber, availableParallelism())
     .option('--seed <seed>', 'replay one seed and print its trace', wholeNumber)
-    .option('--break', 'break five rules in a copy of the core, and see that each is caught')
+    .option('--break', 'break rules in a copy of the core, and see that each is caught')
     .parse()
     .opts();
   // Inside the project, so that the compiled files find its packages.

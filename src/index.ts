@@ -1,16 +1,34 @@
 import type { ConnectOptions } from './client/options.js';
 import { Togreen } from './client/togreen.js';
 
-export type { ConnectOptions } from './client/options.js';
+export type { DrainOptions } from './client/drain.js';
+export type { Started as DriveResult } from './client/drive.js';
+export type { GroupOptions as StackOptions, StartedGroup } from './client/group.js';
+export type {
+  CheckOptions,
+  ConnectOptions,
+  DriveOptions,
+  GuidanceOptions,
+  PullName,
+  ReasonOptions,
+  TriageOptions,
+} from './client/options.js';
+export type { Published as PublishResult, PublishOptions } from './client/publish.js';
+export type { Reviewed as ReviewResult, ReviewOptions } from './client/review.js';
+export type { ListedRun } from './client/runs.js';
 export type { Togreen } from './client/togreen.js';
+export { type DisplayedDiff, displayDiff } from './core/display-diff.js';
 export { PassingError, TogreenError } from './core/errors.js';
+export type { Tier } from './core/pull/finding.js';
 export type { GroupStatus } from './core/queues/status.js';
 export type { RunStatus } from './core/run/status.js';
-export type { CheckResult } from './inspect/check.js';
-export type { TriageResult } from './inspect/triage.js';
-export type { WhyResult } from './inspect/why.js';
+export type { SettingsInput } from './core/settings.js';
+export type { CheckResult } from './queries/check.js';
+export type { Recording } from './queries/recording.js';
+export type { TriageResult } from './queries/triage.js';
+export type { WhyResult } from './queries/why.js';
 
-/** A client with the CLI's verbs. Call `close` when done; runs go on without it. */
+/** Returns a client whose methods match the CLI's commands. Call `close` when done; runs go on without it. */
 export function connect(options: ConnectOptions = {}): Promise<Togreen> {
   const { env = process.env, cwd = process.cwd(), onProgress = () => undefined } = options;
   return Promise.resolve(new Togreen({ env, cwd, onProgress }));

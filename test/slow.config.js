@@ -1,4 +1,4 @@
 import base from '../jest.config.js';
 
-// `.ci/run` has 15 minutes on two cores, so the longest scenarios run apart from it.
+// `.ci/run` has 20 minutes on two cores, so the longest scenarios run apart from it.
 export default { ...base, rootDir: '..', testMatch: ['**/*.slow.ts'] };

@@ -1,13 +1,14 @@
-import type { Answer, Task, TaskFinding, TaskName } from '../agents/agent.js';
+import type { AgentResult, Answer, Task, TaskFinding, TaskName } from '../agents/agent.js';
 import { chooseAgent } from '../agents/index.js';
-import type { Finding } from '../core/finding.js';
+import { PassingError } from '../core/errors.js';
+import { type Finding, isByPerson } from '../core/pull/finding.js';
 import { redact } from '../core/redact.js';
-import type { AgentWork, Subject, Worked } from '../core/run/actions.js';
-import type { Reading } from '../core/take-snapshot.js';
+import type { AgentWork, FindingForAgent, PaidResult } from '../core/run/actions.js';
+import type { PullReading } from '../core/pull/take-snapshot.js';
 import { oneLine, shorten } from '../core/words.js';
 import { readDefaultBranchFile } from '../github/files.js';
 import { type Context, recentReading, repoKey } from './context.js';
-import type { Workshop } from './workshop.js';
+import type { Checkout } from './checkout.js';
 
 const CONVENTION_FILES = ['AGENTS.md', 'CLAUDE.md', '.github/copilot-instructions.md', 'CONTRIBUTING.md'];
 const MOST_CONVENTIONS = 20_000;
@@ -20,17 +21,59 @@ const CANNOT: Partial<Record<TaskName, string>> = {
   sweep: 'make a sweep',
 };
 
-/** One call of the agent, in the worktree as it is checked out. */
-export async function callAgent<Name extends TaskName>(
+export interface CallOptions<Left> {
+  /** Any input besides the head and the task that must match before a saved answer is reused. */
+  about?: unknown;
+  /** Reads what the agent has left in the worktree, so that its receipt holds that too. */
+  collect?: () => Promise<Left>;
+}
+
+/**
+ * Calls the agent once, in the worktree as it is checked out. A run may get the saved answer to the same task
+ * instead.
+ */
+export async function callAgent<Name extends TaskName, Left = undefined>(
   context: Context,
-  workshop: Workshop,
+  checkout: Checkout,
+  work: AgentWork,
+  task: Task<Name>,
+  { about, collect }: CallOptions<Left> = {},
+): Promise<PaidResult<{ answer: Answer<Name>; left: Left }>> {
+  const call = (): Promise<AgentResult<Name> & { agent: string }> => runAgent(context, checkout, work, task);
+  const finish = async (
+    result: Awaited<ReturnType<typeof call>>,
+  ): ReturnType<typeof callAgent<Name, Left>> => {
+    const { costUsd } = result;
+    if (result.kind === 'answered')
+      return { kind: 'done', costUsd, answer: result.answer, left: (await collect?.()) as Left };
+    if (result.kind === 'unsupported')
+      return {
+        kind: 'refused',
+        costUsd,
+        reason: `The agent (${result.agent}) cannot ${CANNOT[task.task] ?? task.task}.`,
+      };
+    const reason = agentText(context, result.reason);
+    return result.kind === 'limited'
+      ? { kind: 'limited', costUsd, reason, retryAt: result.retryAt }
+      : { kind: 'failed', costUsd, reason };
+  };
+  // The output of a failed `verify` differs each time it runs, in timings if in nothing else.
+  const question = [context.settings.agent, work.head, { ...task, previousFailure: undefined }, about];
+  return context.payment ? context.payment.once(question, call, finish) : finish(await call());
+}
+
+async function runAgent<Name extends TaskName>(
+  context: Context,
+  checkout: Checkout,
   { head, budgetLeftUsd }: AgentWork,
   task: Task<Name>,
-): Promise<Worked<{ answer: Answer<Name> }>> {
+): Promise<AgentResult<Name> & { agent: string }> {
   const { settings, access, signal } = context;
-  const { clone, worktree } = workshop;
+  const { clone, worktree } = checkout;
   const agent = await chooseAgent(settings.agent, access.env);
   const { pull } = (await recentReading(context, head)).facts;
+  if (pull.head !== head || pull.state !== 'open')
+    throw new PassingError('The pull request changed before the agent could begin.');
   const result = await agent.run(task, {
     worktree: worktree.path,
     gitDir: clone.git.place.gitDir,
@@ -38,42 +81,38 @@ export async function callAgent<Name extends TaskName>(
     conventions: await conventionsOf(context),
     readAt: (commit, path) => clone.readAt(commit, path),
     sandbox: settings.sandbox,
-    hide: workshop.hidden,
+    hide: checkout.hidden,
     passEnv: settings.passEnv,
     timeoutMs: settings.wait.agent,
     budgetLeftUsd,
     signal,
   });
-  const { costUsd } = result;
-  switch (result.kind) {
-    case 'answered':
-      return { kind: 'done', costUsd, answer: result.answer };
-    case 'unsupported':
-      return {
-        kind: 'refused',
-        costUsd,
-        reason: `The agent (${agent.name}) cannot ${CANNOT[task.task] ?? task.task}.`,
-      };
-    default:
-      return { ...result, reason: agentText(context, result.reason) };
-  }
+  return { ...result, agent: agent.name };
 }
 
-/** What an agent wrote, fit to enter history. */
-export function agentText({ access }: Context, text: string): string {
-  return oneLine(redact(text, [access.token]), 1000);
+/** Makes an agent's text safe and short enough to store in Temporal's history. */
+export function agentText({ access }: Context, text: string, longest = 1000): string {
+  return oneLine(redact(text, [access.token]), longest);
 }
 
-/** The whole finding. One whose review was edited away has only the text that the ledger kept. */
-export function findingOf({ findings }: Reading, { finding, text }: Subject): Finding {
+/** Returns the finding with its full text. If the review has lost that text, the ledger's copy is used. */
+export function findingOf({ findings }: PullReading, { finding, text }: FindingForAgent): Finding {
   const origin = { commit: finding.commit, startLine: null, line: finding.line };
   const remembered = { ...finding, body: text ?? finding.title, origin, suggestion: null, replies: [] };
-  return findings.find(({ id }) => id === finding.id) ?? remembered;
+  return findings.find(({ id }) => id === finding.id) ?? { ...remembered, isOpen: false };
 }
 
-export function taskFinding(reading: Reading, subject: Subject): TaskFinding {
+export const TEXT_IS_GONE = 'Its text is no longer on the pull request.';
+
+/** Whether the finding's text is still known. A title alone is too little for an agent to work from. */
+export function hasText({ findings }: PullReading, { finding, text }: FindingForAgent): boolean {
+  return text !== undefined || findings.some(({ id }) => id === finding.id);
+}
+
+export function taskFinding(reading: PullReading, subject: FindingForAgent): TaskFinding {
   const { id, path, line, body, origin, suggestion } = findingOf(reading, subject);
-  return { id, path, line, body, origin, suggestion, guidance: subject.guidance };
+  const byPerson = isByPerson(subject.finding) || undefined;
+  return { byPerson, id, path, line, body, origin, suggestion, guidance: subject.guidance };
 }
 
 function conventionsOf(context: Context): Promise<string> {

@@ -1,11 +1,11 @@
-import type { Assessment } from '../core/finding.js';
+import type { Assessment } from '../core/pull/finding.js';
 import type { Given, Result } from '../core/run/actions.js';
 import { scoreFinding } from '../core/triage/score.js';
 import { shorten } from '../core/words.js';
-import { agentText, callAgent, findingOf, taskFinding } from './agent-call.js';
+import { agentText, callAgent, findingOf, hasText, taskFinding, TEXT_IS_GONE } from './agent-call.js';
 import { type Context, recentReading } from './context.js';
 import { evidenceFor } from './evidence.js';
-import { Workshop } from './workshop.js';
+import { Checkout } from './checkout.js';
 
 const FILE_IS_GONE: Assessment = {
   classification: 'needs_human_decision',
@@ -15,22 +15,25 @@ const FILE_IS_GONE: Assessment = {
 export async function assess(context: Context, given: Given<'assess'>): Promise<Result<'assess'>> {
   const { head, subjects, others } = given;
   const reading = await recentReading(context, head);
-  const workshop = await Workshop.open(context);
+  const checkout = await Checkout.open(context);
   const findings = subjects.map((subject) => findingOf(reading, subject));
-  const evidence = await evidenceFor(context, workshop.clone, head, findings);
-  await workshop.proveSigning(reading.facts, head);
+  const evidence = await evidenceFor(context, checkout.clone, head, findings);
+  await checkout.proveSigning(reading.facts, head);
 
-  const present = subjects.filter(({ finding }) => evidence.get(finding.id)?.exists);
-  const assessments = new Map<string, Assessment>();
+  const textless = subjects.filter((subject) => !hasText(reading, subject));
+  const present = subjects.filter((one) => evidence.get(one.finding.id)?.exists && !textless.includes(one));
+  const assessments = new Map<string, Assessment>(
+    textless.map(({ finding }) => [finding.id, { ...FILE_IS_GONE, reason: TEXT_IS_GONE }]),
+  );
   let costUsd = 0;
   if (present.length > 0) {
-    await workshop.checkOut(head, head);
+    await checkout.checkOut(head, head);
     const task = {
       task: 'assess',
       findings: present.map((one) => taskFinding(reading, one)),
       others,
     } as const;
-    const result = await callAgent<'assess'>(context, workshop, given, task);
+    const result = await callAgent<'assess'>(context, checkout, given, task);
     if (result.kind !== 'done') return result;
     costUsd = result.costUsd;
     for (const { id, ...assessment } of result.answer.findings)
@@ -57,7 +60,9 @@ function bounded(context: Context, assessment: Assessment): Assessment {
   };
 }
 
-/** A custom agent may give only a reason. What that quotes from the description is an explicit requirement. */
+/**
+ * A custom agent may give only a reason. If that quotes the pull request's description, the quote is the requirement.
+ */
 function withRequirement(assessment: Assessment, description: string): Assessment {
   if (assessment.classification !== 'conflicts_with_spec' || assessment.requirement) return assessment;
   const quotes = [...assessment.reason.matchAll(/["“]([^"”]{10,})["”]/g)].map(([, quote = '']) => quote);

@@ -1,11 +1,11 @@
 import type { Given, Result } from '../core/run/actions.js';
-import { undoneFiles } from '../workspace/undone.js';
+import { undoneFiles } from '../git/undone.js';
 import type { Context } from './context.js';
-import { Workshop } from './workshop.js';
+import { Checkout } from './checkout.js';
 
 /** Finds which of togreen's commits a person has taken back. */
 export async function audit(context: Context, { head, commits }: Given<'audit'>): Promise<Result<'audit'>> {
-  const { clone } = await Workshop.open(context);
+  const { clone } = await Checkout.open(context);
   await clone.fetch(head);
   const undone = [];
   for (const sha of await clone.fetchIfThere(commits)) {

@@ -1,75 +1,111 @@
+import { aborted } from 'node:util';
 import { ApplicationFailure, CancelledFailure, Context as Activity } from '@temporalio/activity';
 import { messageOf, ObstructedError, PassingError } from '../core/errors.js';
 import { type RepoRef, workflowIdOf } from '../core/pull-ref.js';
 import { redact } from '../core/redact.js';
 import type { Job } from '../core/run/actions.js';
-import type { Setback } from '../core/run/setbacks.js';
+import type { StepFailure } from '../core/run/step-failures.js';
 import { oneLine } from '../core/words.js';
-import type { Access, AccessTo } from '../inspect/access.js';
+import type { Access, AccessTo } from '../github/auth/access.js';
 import type { Context } from './context.js';
 import { Memory } from './memory.js';
 
 const HEARTBEAT_MS = 1000;
 
-/** What every activity needs around it: heartbeats, cancellation, turns, and errors that a workflow can sort. */
+/** Wraps every activity with heartbeats, cancellation, logs, metrics, and errors that a workflow can tell apart. */
 export class Harness {
   readonly memory = new Memory();
-  private readonly turns = new Map<string, Promise<unknown>>();
+  private readonly lastHolders = new Map<string, Promise<unknown>>();
 
   constructor(private readonly accessTo: AccessTo) {}
 
-  /** An activity for one pull request. */
-  wrap<Given, Result>(action: (context: Context, given: Given) => Promise<Result>) {
-    return (job: Job, given: Given): Promise<Result> =>
-      this.run(job.ref, (access, signal) => {
-        const pull = { github: access.github, ref: job.ref, signal, writeGapMs: job.settings.wait.write };
-        return this.inTurn(workflowIdOf(job.ref), () =>
-          action({ ...job, access, memory: this.memory, pull, signal }, given),
-        );
-      });
-  }
-
-  /** The body of any activity in a repository. */
+  /** Runs the work of an activity for one repository. */
   async run<Result>(
     repo: RepoRef,
     work: (access: Access, signal: AbortSignal) => Promise<Result>,
   ): Promise<Result> {
     const activity = Activity.current();
     const signal = activity.cancellationSignal;
-    const heartbeat = setInterval(() => activity.heartbeat(), HEARTBEAT_MS);
+    const heartbeat = setInterval(() => {
+      // The worker can give up on an activity before the server does, and then passes no cancellation on to it.
+      // Without heartbeats the server gives up too, so the run never waits for a step that it cannot stop.
+      if (!isGivenUp(activity)) activity.heartbeat();
+    }, HEARTBEAT_MS);
+    const startedAt = Date.now();
     let access: Access | undefined;
     try {
       access = await this.accessTo(repo);
-      return await work(access, signal);
+      const result = await work(access, signal);
+      record(activity, startedAt, 'done');
+      return result;
     } catch (error) {
+      record(activity, startedAt, signal.aborted ? 'cancelled' : kindOf(error), error);
       throw signal.aborted ? new CancelledFailure('The step was stopped.') : failureOf(error, access);
     } finally {
       clearInterval(heartbeat);
     }
   }
 
-  /** After a laptop's sleep, Temporal has given up on an activity that is still running here. The next one waits for it. */
-  private async inTurn<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
-    const turn = (this.turns.get(key) ?? Promise.resolve()).then(work, work);
-    this.turns.set(key, turn);
-    try {
-      return await turn;
-    } finally {
-      if (this.turns.get(key) === turn) this.turns.delete(key);
-    }
+  contextOf({ ref, settings }: Job, access: Access, signal: AbortSignal): Context {
+    const pull = { github: access.github, ref, signal, writeGapMs: settings.wait.write };
+    const { log } = Activity.current();
+    const onProgress = (line: string): void => void log.info(line);
+    return { ref, settings, access, memory: this.memory, pull, signal, onProgress };
+  }
+
+  /**
+   * Does the work once all earlier work with one of these locks on this pull request has ended. After a laptop's
+   * sleep, Temporal has given up on an activity that is still running here, and the next one must not overlap it.
+   * The signal ends the wait, so that cancelling a run does not wait for that activity.
+   */
+  locked<Result>({ ref, signal }: Context, locks: string[], work: () => Promise<Result>): Promise<Result> {
+    const keys = locks.map((lock) => `${workflowIdOf(ref)} ${lock}`);
+    const earlier = Promise.all(keys.flatMap((key) => this.lastHolders.get(key) ?? []));
+    const result = Promise.race([earlier, aborted(signal, signal)]).then(() => {
+      signal.throwIfAborted();
+      return work();
+    });
+    const holder = Promise.allSettled([earlier, result]).then(() => {
+      for (const key of keys) if (this.lastHolders.get(key) === holder) this.lastHolders.delete(key);
+    });
+    for (const key of keys) this.lastHolders.set(key, holder);
+    return result;
   }
 }
 
-/** Only the message goes on: an error object may hold the request that carried the token. */
+/** Whether Temporal has timed this activity out or no longer knows it, as happens after a laptop's sleep. */
+export function isGivenUp({ cancellationDetails }: Activity): boolean {
+  return cancellationDetails?.timedOut === true || cancellationDetails?.notFound === true;
+}
+
+/** A waiting run repeats these all day, so they are logged only at the debug level. */
+const POLLING = /^(observe|glance|sweepPulls|findRuns)/;
+
+function record(
+  { info, log, metricMeter }: Activity,
+  startedAt: number,
+  outcome: 'done' | 'cancelled' | StepFailure['kind'],
+  error?: unknown,
+): void {
+  const fields = { step: info.activityType, outcome, ms: Date.now() - startedAt };
+  if (outcome === 'structural') log.error('A step failed', { ...fields, error });
+  else if (outcome === 'passing' || outcome === 'obstructed') log.warn('A step failed', { ...fields, error });
+  else log[POLLING.test(fields.step) ? 'debug' : 'info']('A step ended', fields);
+  metricMeter.createCounter('togreen_steps_total').add(1, { step: fields.step, outcome });
+  metricMeter.createHistogram('togreen_step_duration', 'int', 'ms').record(fields.ms, { step: fields.step });
+}
+
+function kindOf(error: unknown): StepFailure['kind'] {
+  if (error instanceof ObstructedError) return 'obstructed';
+  return error instanceof PassingError ? 'passing' : 'structural';
+}
+
+/** Only the error's message is passed to Temporal, since the error object may hold a request with the token in it. */
 function failureOf(error: unknown, access: Access | undefined): ApplicationFailure {
-  const isPassing = error instanceof PassingError;
-  const type: Setback['kind'] =
-    error instanceof ObstructedError ? 'obstructed' : isPassing ? 'passing' : 'structural';
-  const message = oneLine(redact(messageOf(error), access ? [access.token] : []), 1500);
   return ApplicationFailure.create({
-    type,
-    message,
+    type: kindOf(error),
+    message: oneLine(redact(messageOf(error), access ? [access.token] : []), 1500),
     nonRetryable: true,
-    details: [isPassing ? error.retryAt : null],
+    details: [error instanceof PassingError ? error.retryAt : null],
   });
 }

@@ -1,29 +1,33 @@
 import type { Env } from '../config/env.js';
-import { OWN_STATUS } from '../core/ci/reading.js';
-import { diffComment } from '../core/inbox/diff-comment.js';
+import { OWN_STATUS } from '../core/pull/ci/checks.js';
+import { diffComment } from '../core/run/texts/diff-comment.js';
 import type { ActionName, Given, Job, Result } from '../core/run/actions.js';
 import { deleteBranch, updateBranch } from '../github/branches.js';
 import { changeLabels } from '../github/labels.js';
-import { mergePull } from '../github/merge.js';
+import { followMerge, mergePull } from '../github/merge.js';
 import { rerunWorkflow } from '../github/rerun.js';
 import { setStatus } from '../github/statuses.js';
-import { openAccess } from '../inspect/access.js';
-import { unpackPatch } from '../workspace/packed-patch.js';
+import { openAccess } from '../github/auth/access.js';
+import { unpackPatch } from '../git/packed-patch.js';
 import { assess } from './assess.js';
 import { audit } from './audit.js';
+import { cleanUp } from './clean-up.js';
 import type { Context } from './context.js';
-import { diagnose } from './diagnose.js';
+import { diagnose } from './ci/diagnose.js';
+import { advanceActivity } from './engine/advance.js';
+import { stepActivity } from './engine/step.js';
+import { extract } from './extract.js';
 import { fix } from './fix/index.js';
-import { review } from './gate.js';
+import { reverify, verify } from './fix/verify.js';
+import { postVerdict, review } from './gate.js';
 import { Harness } from './harness.js';
 import { notify } from './notify.js';
 import { observe } from './observe.js';
 import { push } from './push.js';
 import { queueActivities } from './queues/index.js';
-import { answer, askPeople, comment, defer, requestReview } from './speak.js';
+import { answer, askPeople, comment, defer, requestReview } from './comments.js';
 import { sweep } from './sweep.js';
 import { watcherActivities } from './watcher/index.js';
-import { Workshop } from './workshop.js';
 
 type InRepository = Exclude<ActionName, 'notify'>;
 export type Actions = {
@@ -34,8 +38,11 @@ export const ACTIONS: Actions = {
   observe,
   audit,
   diagnose,
+  extract,
   assess,
   fix,
+  verify,
+  reverify,
   push,
   defer,
   answer,
@@ -44,6 +51,7 @@ export const ACTIONS: Actions = {
   comment,
   sweep,
   review,
+  postVerdict: (context, given) => postVerdict(context, given).then(() => null),
   showDiff: (context, given) => comment(context, diffComment(given, unpackPatch(given.patch).toString())),
   async label({ pull }, change) {
     await changeLabels(pull, change);
@@ -51,27 +59,32 @@ export const ACTIONS: Actions = {
   },
   rerun: ({ pull }, run) => rerunWorkflow(pull, run),
   merge: ({ pull }, merge) => mergePull(pull, merge),
+  followMerge: ({ pull }, { uuid }) => followMerge(pull, uuid),
   deleteBranch: ({ pull }, { branch, base, tip }) => deleteBranch(pull, { branch, base, expectedTip: tip }),
   updateBranch: async ({ pull }, { head }) => ({ ...(await updateBranch(pull, head)), at: Date.now() }),
   async setStatus({ pull }, { sha, state, description }) {
     await setStatus(pull, sha, { context: OWN_STATUS, state, description });
     return null;
   },
-  async cleanUp(context) {
-    const { worktree, clone } = await Workshop.open(context);
-    await worktree.remove();
-    await clone.release();
-    return null;
-  },
+  cleanUp,
 };
 
 export async function createActivities(env: Env): Promise<object> {
   const harness = new Harness(await openAccess(env));
   const actions: Record<string, (context: Context, given: never) => Promise<unknown>> = ACTIONS;
   const effects = Object.fromEntries(
-    Object.entries(actions).map(([name, action]) => [name, harness.wrap(action)]),
+    Object.entries(actions).map(([name, action]) => [
+      name,
+      stepActivity(harness, name as ActionName, action),
+    ]),
   );
-  // It needs no GitHub, and must work when GitHub is what has failed.
+  // Notifying does not use GitHub, so that it still works when GitHub is what has failed.
   const notifying = { notify: (job: Job, news: Given<'notify'>) => notify(env, job, news) };
-  return { ...effects, ...notifying, ...queueActivities(harness), ...watcherActivities(harness) };
+  return {
+    advance: advanceActivity,
+    ...effects,
+    ...notifying,
+    ...queueActivities(harness),
+    ...watcherActivities(harness),
+  };
 }

@@ -1,46 +1,25 @@
-import type { Actor } from '../core/facts.js';
-import type { CiReading } from '../core/snapshot.js';
-import type { Reading } from '../core/take-snapshot.js';
+import type { Actor } from '../core/pull/facts.js';
+import type { PullReading } from '../core/pull/take-snapshot.js';
 import type { RepoEvidence } from '../core/triage/evidence.js';
-import { Recruiter } from './watcher/recruiter.js';
+import type { OtherIdentities } from '../github/auth/second-identity.js';
+import { ExpiringCache } from '../github/expiring-cache.js';
+import { ExpectedCiReader } from '../queries/expected-ci.js';
+import { WatcherRegistrar } from './watcher/registrar.js';
 
 const LIFETIME_MS = 10 * 60_000;
 
-/** Keeps the latest values for a few minutes. */
-class Recent<Value> {
-  private readonly values = new Map<string, { value: Value; at: number }>();
-
-  constructor(private readonly most: number) {}
-
-  get(key: string): Value | undefined {
-    const found = this.values.get(key);
-    return found && Date.now() - found.at < LIFETIME_MS ? found.value : undefined;
-  }
-
-  set(key: string, value: Value): void {
-    this.values.delete(key);
-    this.values.set(key, { value, at: Date.now() });
-    const [oldest] = this.values.keys();
-    if (this.values.size > this.most && oldest !== undefined) this.values.delete(oldest);
-  }
-
-  async obtain(key: string, read: () => Promise<Value>): Promise<Value> {
-    const known = this.get(key);
-    if (known !== undefined) return known;
-    const value = await read();
-    this.set(key, value);
-    return value;
-  }
-}
-
-/** What a worker saves itself from reading again. Losing it costs only requests. */
+/** What a worker keeps in memory between activities, to save requests. Nothing breaks when it is lost. */
 export class Memory {
-  readonly recruiter = new Recruiter();
-  readonly readings = new Recent<Reading>(20);
-  readonly evidence = new Recent<Map<string, RepoEvidence>>(20);
-  readonly actors = new Recent<Actor[]>(1000);
-  readonly secondIdentity = new Recent<Actor | null>(1);
-  readonly outlooks = new Recent<CiReading['outlook']>(1000);
-  readonly cloneUrls = new Recent<string>(1000);
-  readonly conventions = new Recent<string>(100);
+  readonly watcherRegistrar = new WatcherRegistrar();
+  /** The latest full read of each pull request, with the digest of a snapshot that is no newer than that read. */
+  readonly readings = new ExpiringCache<{ reading: PullReading; digest: string | null }>({
+    max: 20,
+    ttl: LIFETIME_MS,
+  });
+  readonly evidence = new ExpiringCache<Map<string, RepoEvidence>>({ max: 20, ttl: LIFETIME_MS });
+  readonly actors = new ExpiringCache<Actor[]>({ max: 1000, ttl: LIFETIME_MS });
+  readonly otherIdentities = new ExpiringCache<OtherIdentities>({ max: 1, ttl: LIFETIME_MS });
+  readonly expectedCi = new ExpectedCiReader();
+  readonly cloneUrls = new ExpiringCache<string>({ max: 1000, ttl: LIFETIME_MS });
+  readonly conventions = new ExpiringCache<string>({ max: 100, ttl: LIFETIME_MS });
 }

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import type { Env } from '../config/env.js';
 import { configuredNotifications } from '../config/settings.js';
-import { allowedEnvironment } from '../containment/environment.js';
+import { allowedEnvironment } from '../isolation/environment.js';
 import { messageOf } from '../core/errors.js';
 import { nameOf } from '../core/pull-ref.js';
 import type { Given, Job, Result } from '../core/run/actions.js';

@@ -1,5 +1,6 @@
-import type { Assessment, Finding } from '../core/finding.js';
-import type { Account } from '../core/publish/account.js';
+import type { Assessment, Finding } from '../core/pull/finding.js';
+import type { ChangeDescription } from '../core/publish/change-description.js';
+import type { Quote } from '../core/pull/findings/extracted.js';
 import type { SandboxPolicy } from '../core/settings.js';
 
 export interface TaskFinding extends Pick<
@@ -8,10 +9,13 @@ export interface TaskFinding extends Pick<
 > {
   /** What a trusted person said about how to handle it. */
   guidance?: string;
-  /** In a `fix`: what the assessment found. */
+  /** A person wrote it, so it may be praise or chat, a question, or a request not to merge. */
+  byPerson?: boolean;
+  /** A `fix` task carries the earlier assessment of the finding. */
   assessment?: Assessment;
 }
 
+/** For each kind of task, what the agent is given and what it answers. */
 interface Tasks {
   assess: {
     given: {
@@ -20,6 +24,11 @@ interface Tasks {
       others: { id: string; path: string | null; line: number | null; title: string }[];
     };
     answer: { findings: ({ id: string } & Assessment)[] };
+  };
+  extract_findings: {
+    /** A part of a bot's review that togreen could not parse. */
+    given: { text: string };
+    answer: { quotes: Quote[] };
   };
   fix: {
     given: { findings: TaskFinding[]; previousFailure?: string };
@@ -30,7 +39,7 @@ interface Tasks {
     answer: { summary: string };
   };
   resolve_conflicts: {
-    /** The files hold git's conflict markers. */
+    /** The files hold conflict markers, also where one side deleted the file. */
     given: { base: string; files: string[]; guidance?: string; previousFailure?: string };
     answer: { summary: string };
   };
@@ -53,7 +62,7 @@ interface Tasks {
       issue: string | null;
       template: string | null;
     };
-    answer: Account;
+    answer: ChangeDescription;
   };
 }
 
@@ -82,25 +91,35 @@ export interface AgentContext {
 }
 
 export type AgentResult<Name extends TaskName> = {
-  /** Real money only: a subscription's notional price is 0. */
+  /** What the call was billed. A call that a subscription covers costs 0. */
   costUsd: number;
 } & (
-  | /** Valid, and about exactly the findings that were given. */ { kind: 'answered'; answer: Answer<Name> }
+  | /** The answer is valid, and covers exactly the given findings. */ {
+      kind: 'answered';
+      answer: Answer<Name>;
+    }
   | { kind: 'unsupported' }
-  | /** It hung, crashed or answered badly; another attempt may work. */ { kind: 'failed'; reason: string }
-  | /** A usage limit that ends by itself. */ { kind: 'limited'; reason: string; retryAt: number }
+  | /** The agent hung, crashed or answered badly; another attempt may work. */ {
+      kind: 'failed';
+      reason: string;
+    }
+  | /** The agent hit a usage limit, which ends at `retryAt`. */ {
+      kind: 'limited';
+      reason: string;
+      retryAt: number;
+    }
 );
 
 /**
  * One attempt at one task. The agent edits files and togreen does the rest.
- * What no retry can mend (not installed, not logged in, no credit) is thrown as a `TogreenError`.
+ * It throws a `TogreenError` when a retry cannot help: the agent is not installed, not logged in or out of credit.
  */
 export interface Agent {
   name: string;
   run<Name extends TaskName>(task: Task<Name>, context: AgentContext): Promise<AgentResult<Name>>;
 }
 
-/** The other tasks only read. */
+/** Whether the agent may change the worktree during this task. */
 export function editsFiles({ task }: Task): boolean {
   return task === 'fix' || task === 'fix_ci' || task === 'resolve_conflicts';
 }

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { CLASSIFICATIONS } from '../core/finding.js';
-import { RISK_LEVELS } from '../core/publish/account.js';
+import { CLASSIFICATIONS } from '../core/pull/finding.js';
+import { RISK_LEVELS } from '../core/publish/change-description.js';
 import { shorten } from '../core/words.js';
 import type { Agent, AgentContext, AgentResult, Answer, Task, TaskName } from './agent.js';
 
 /** Assessments and summaries end up in workflow history, so their fields are bounded. */
 const LONGEST_TEXT = 4000;
 const LONGEST_LIST = 20;
-/** How many lines that open with a brace are tried as the start of an answer. */
-const MOST_STARTS = 20;
+/** At most this many lines that begin with `{` are tried as the start of the JSON answer. */
+const MOST_JSON_STARTS = 20;
 
 const text = z
   .string()
@@ -18,17 +18,17 @@ const text = z
 const list = listOf(text);
 const id = z.string();
 
-/** A null, empty or malformed optional field is no reason to pay for another attempt. */
-function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+/** Drops an optional field that is null, empty or malformed, since another attempt would cost money. */
+function optionalIfValid<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
   return schema.optional().catch(undefined);
 }
 
 function orNull<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
-  return lenient(schema).transform((value) => value ?? null);
+  return optionalIfValid(schema).transform((value) => value ?? null);
 }
 
 function orEmpty<Item>(schema: z.ZodType<Item[]>): z.ZodType<Item[]> {
-  return lenient(schema).transform((items) => items ?? []);
+  return optionalIfValid(schema).transform((items) => items ?? []);
 }
 
 function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
@@ -39,24 +39,24 @@ const assessment = z.object({
   id,
   classification: z.enum(CLASSIFICATIONS),
   reason: text,
-  approach: lenient(text),
-  nature: lenient(z.enum(['bug', 'security', 'other'])),
-  duplicateOf: lenient(id),
-  requirement: lenient(text),
-  questions: lenient(list),
-  files: lenient(list),
+  approach: optionalIfValid(text),
+  nature: optionalIfValid(z.enum(['bug', 'security', 'other'])),
+  duplicateOf: optionalIfValid(id),
+  requirement: optionalIfValid(text),
+  questions: optionalIfValid(list),
+  files: optionalIfValid(list),
 });
 const fix = z.object({ id, outcome: z.enum(['fixed', 'partial', 'failed']), summary: text });
 const summary = z.object({ summary: text });
 const line = orNull(z.int().min(1));
 const issue = z.object({ path: orNull(text), line, problem: text, fix: text });
-const places = orEmpty(listOf(z.object({ path: text, line })));
-// What the readiness gate counts is never cut: the criterion that fell off could be the unmet one.
+const citations = orEmpty(listOf(z.object({ path: text, line })));
+// The lists that decide whether a pull request is ready are never shortened, since a dropped item could be the unmet one.
 const account = z.object({
   title: orNull(text),
   summary: text,
   sections: orEmpty(listOf(z.object({ heading: text, text }))),
-  criteria: orEmpty(z.array(z.object({ criterion: text, met: places, tested: places }))),
+  criteria: orEmpty(z.array(z.object({ criterion: text, met: citations, tested: citations }))),
   risks: orEmpty(z.array(z.object({ path: text, level: z.enum(RISK_LEVELS), reason: text }))),
   unhappyPaths: orNull(z.array(text)),
   untested: orNull(z.array(text)),
@@ -64,6 +64,9 @@ const account = z.object({
 
 const ANSWERS: { [Name in TaskName]: z.ZodType<Answer<Name>> } = {
   assess: z.object({ findings: z.array(assessment) }),
+  extract_findings: z.object({
+    quotes: z.array(z.object({ quote: z.string(), path: orNull(text), line })).max(100),
+  }),
   fix: z.object({ findings: z.array(fix) }),
   fix_ci: summary,
   resolve_conflicts: summary,
@@ -90,11 +93,14 @@ export function answerSchema({ task }: Task): string {
   return JSON.stringify({ ...schema, $schema: undefined });
 }
 
-/** What came of a call, before anyone has looked at the reply. */
+/** The outcome of one call to an agent, before its reply is validated. */
 export type Attempt =
   { kind: 'replied'; reply: unknown; costUsd: number } | Exclude<AgentResult<TaskName>, { kind: 'answered' }>;
 
-/** An agent whose replies count only if they are valid, and about exactly the findings that were given. */
+/**
+ * Builds an agent that fails an attempt unless the reply fits the task's schema and covers exactly the given
+ * findings.
+ */
 export function checkedAgent(
   name: string,
   attempt: (task: Task, context: AgentContext) => Promise<Attempt>,
@@ -103,12 +109,16 @@ export function checkedAgent(
     name,
     async run(task, context) {
       const outcome = await attempt(task as Task, context);
-      return outcome.kind === 'replied' ? judge(task, outcome.reply, outcome.costUsd) : outcome;
+      return outcome.kind === 'replied' ? validateReply(task, outcome.reply, outcome.costUsd) : outcome;
     },
   };
 }
 
-function judge<Name extends TaskName>(task: Task<Name>, reply: unknown, costUsd: number): AgentResult<Name> {
+function validateReply<Name extends TaskName>(
+  task: Task<Name>,
+  reply: unknown,
+  costUsd: number,
+): AgentResult<Name> {
   const schema: z.ZodType<Answer<Name>> = ANSWERS[task.task];
   const parsed = schema.safeParse(reply);
   if (!parsed.success) {
@@ -117,18 +127,18 @@ function judge<Name extends TaskName>(task: Task<Name>, reply: unknown, costUsd:
       .map(({ path, message }) => `${path.join('.') || 'the answer'}: ${message}`);
     return { kind: 'failed', reason: `The agent's answer is not valid (${problems.join('; ')}).`, costUsd };
   }
-  const [asked, answered] = [idsIn(task as Task), idsIn(parsed.data)];
+  const [asked, answered] = [findingIdsIn(task as Task), findingIdsIn(parsed.data)];
   if (asked === answered) return { kind: 'answered', answer: parsed.data, costUsd };
   const reason = `The agent answered for the wrong findings: [${excerpt(answered)}] instead of [${asked}].`;
   return { kind: 'failed', reason, costUsd };
 }
 
-function idsIn(message: Task | Answer<TaskName>): string {
+function findingIdsIn(message: Task | Answer<TaskName>): string {
   const ids = 'findings' in message ? message.findings.map((finding) => finding.id) : [];
   return ids.sort().join(', ');
 }
 
-/** Undefined for text that is not JSON. */
+/** Returns undefined for text that is not JSON. */
 export function parseJson(json: string): unknown {
   try {
     return JSON.parse(json);
@@ -137,10 +147,10 @@ export function parseJson(json: string): unknown {
   }
 }
 
-/** The JSON object that ends a text, ignoring log lines or prose before it and a code fence around it. */
+/** Finds the JSON object at the end of a text, ignoring log lines or prose before it and a code fence around it. */
 export function findJsonObject(output: string): unknown {
   const upToEnd = output.slice(0, output.lastIndexOf('}') + 1);
-  const lineStarts = [...upToEnd.matchAll(/^\{/gm)].map(({ index }) => index).slice(-MOST_STARTS);
+  const lineStarts = [...upToEnd.matchAll(/^\{/gm)].map(({ index }) => index).slice(-MOST_JSON_STARTS);
   for (const start of [upToEnd.indexOf('{'), ...lineStarts]) {
     const value = parseJson(upToEnd.slice(start));
     if (value !== undefined) return value;
@@ -148,7 +158,7 @@ export function findJsonObject(output: string): unknown {
   return undefined;
 }
 
-/** The end of some output on one line, to quote in a reason. */
+/** Returns the end of some output as one line, for quoting in an error message. */
 export function excerpt(output: string): string {
   const end = output.trim().slice(-2000).replace(/\s+/g, ' ');
   return end.length > 400 ? `…${end.slice(-400)}` : end;

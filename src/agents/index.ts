@@ -1,4 +1,4 @@
-import { findProgram } from '../containment/paths.js';
+import { findProgram } from '../isolation/paths.js';
 import { TogreenError } from '../core/errors.js';
 import type { AgentChoice } from '../core/settings.js';
 import type { Agent } from './agent.js';
@@ -11,7 +11,7 @@ import { gemini } from './vendors/gemini.js';
 import { vendorAgent } from './vendors/runner.js';
 import type { Vendor } from './vendors/vendor.js';
 
-/** In the order that `auto` tries them. */
+/** `agent: auto` tries the coding agents in this order. */
 const VENDORS = { claude, codex, copilot, gemini };
 
 /** The agent that a setting names. Rejects with a `TogreenError` if it is not installed. */

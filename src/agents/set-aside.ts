@@ -23,14 +23,14 @@ const AGENT_CONFIGURATION = [
 ];
 
 export interface SetAside {
-  /** Relative to the worktree. */
+  /** The folder that holds the moved files, relative to the worktree. */
   folder: string;
   paths: string[];
 }
 
 /**
- * Runs `work` while the repository's agent configuration lies where no agent loads it.
- * It stays within the worktree, so that a finding about one of these files can still be judged and fixed.
+ * Runs `work` with the repository's agent configuration moved to a folder from which no agent loads it.
+ * That folder is within the worktree, so that a finding about one of these files can still be judged and fixed.
  * Configuration that holds one of the files in `keep` stays in place.
  */
 export async function withConfigurationAside<Result>(
@@ -62,7 +62,7 @@ function configurationIn(worktree: string): Set<string> {
   return new Set(paths.filter((path) => kindOf(join(worktree, path)) !== 'missing'));
 }
 
-/** The agent may have deleted either end, or put a link in its way. What is lost shows in the diff. */
+/** Moves one path back, unless the agent deleted it or put a symlink in its way. Such a loss shows in the diff. */
 async function putBack(worktree: string, folder: string, path: string): Promise<void> {
   const parent = join(worktree, dirname(path));
   if (kindOf(parent) === 'missing') await mkdir(parent);

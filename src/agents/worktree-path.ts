@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 
 /**
- * Where a path of the repository lies on disk. Null if it leads out of the worktree, into `.git`,
+ * Returns where a path of the repository is on disk, or null if it leads out of the worktree, into `.git`,
  * or through anything but a real folder. The last part may be missing, or a link.
  */
 export function pathInWorktree(worktree: string, path: string): string | null {
@@ -12,7 +12,7 @@ export function pathInWorktree(worktree: string, path: string): string | null {
   return folders.slice(1).every((folder) => kindOf(folder) === 'folder') ? join(worktree, path) : null;
 }
 
-/** Does not follow a link. */
+/** Tells what is at a path. A symlink is not followed, and counts as `other`. */
 export function kindOf(path: string): 'file' | 'folder' | 'other' | 'missing' {
   try {
     const stats = lstatSync(path);

@@ -5,11 +5,11 @@ export type GroupFlags = Record<string, unknown> & {
   agents?: number;
   detach?: boolean;
   cancel?: boolean;
-  /** `drain` only. */
+  /** Only `drain` has this flag. */
   watch?: boolean;
 };
 
-/** What `drain` and `stack` share. */
+/** Adds the flags that `drain` and `stack` share. */
 export function addGroupFlags(command: Command): Command {
   return addRunFlags(command)
     .option('--agents <n>', 'how many agents may work at once (default: 2)', Number)

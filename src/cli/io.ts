@@ -4,11 +4,11 @@ import { plain } from './view/text.js';
 export const EXIT = { done: 0, needsWork: 1, noVerdict: 2, error: 3 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
-/** Where a command writes. With `--json`, stdout is one document and all else goes to stderr. */
+/** The output of a command. With `--json`, stdout gets one JSON document and everything else goes to stderr. */
 export class Io {
   constructor(readonly isJson: boolean) {}
 
-  /** A person is at the keyboard, and sees what is printed. */
+  /** Whether a person is at the keyboard and sees what is printed. */
   get isInteractive(): boolean {
     return !this.isJson && process.stdin.isTTY && process.stdout.isTTY;
   }

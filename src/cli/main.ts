@@ -1,7 +1,10 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
+import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
+import { isDebugging, secretsInEnv } from '../config/telemetry.js';
 import { messageOf, PassingError, TogreenError } from '../core/errors.js';
+import { loggable } from '../core/loggable.js';
 import { redact } from '../core/redact.js';
 import { COMMANDS } from './commands/index.js';
 import { EXIT, Io } from './io.js';
@@ -40,8 +43,12 @@ function report(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
   const isExpected = [CommanderError, TogreenError, PassingError].some((kind) => error instanceof kind);
   const message = redact(
-    isExpected ? messageOf(error) : `${messageOf(error)} (This is unexpected; please report it.)`,
+    isExpected
+      ? messageOf(error)
+      : `${messageOf(error)} (This is unexpected; please report it. TOGREEN_LOG_LEVEL=debug shows the stack.)`,
   );
+  if (isDebugging(process.env) && !(error instanceof CommanderError))
+    console.error(inspect(loggable(error, secretsInEnv(process.env)), { depth: null }));
   if (!(error instanceof CommanderError)) io.progress(`togreen: ${message}`);
   if (io.isJson) io.result({ error: message }, () => '');
   return EXIT.error;

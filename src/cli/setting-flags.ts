@@ -1,46 +1,44 @@
-import type { Command } from 'commander';
+// Makes the flags for settings from the table of settings.
+import { type Command, Option } from 'commander';
+import { helpOf, type Setting, settingsIn } from '../core/setting-kinds.js';
+import { SETTINGS_TABLE } from '../core/settings.js';
 
-/** Settings that change what a read of the pull request says. */
+type FlagSetting = Setting & { path: string[]; flag: string };
+
+const FLAG_SETTINGS = settingsIn(SETTINGS_TABLE).filter(
+  (setting): setting is FlagSetting => setting.flag !== undefined,
+);
+
+/** Adds the flags of the settings that change what `check` and `triage` report. */
 export function addReadingFlags(command: Command): Command {
-  return command
-    .option('--reviewers <list>', 'the bots to wait for: auto, none, or a list such as copilot,coderabbit')
-    .option('--optional-reviewers <list>', 'bots that are read when they have spoken, never waited for')
-    .option('--triage <policy>', 'standard, conservative, confirm or auto');
+  for (const setting of FLAG_SETTINGS) if (setting.affectsQueries) command.addOption(optionOf(setting));
+  return command;
 }
 
+/** Adds the flags of all settings, for a command that starts runs. */
 export function addRunFlags(command: Command): Command {
-  const repeated = (value: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), value];
-  return addReadingFlags(command)
-    .option('--max-rounds <n>', 'the most rounds that may push a fix')
-    .option('--merge <method>', 'off, squash, merge or rebase')
-    .option('--gate', 'have an independent agent review each head before it counts as green')
-    .option('--poll <duration>', 'how often to read GitHub while waiting, such as 30s')
-    .option('--agent <name>', 'auto, claude, codex, copilot, gemini or suggestions')
-    .option('--min-severity <level>', 'nit, low, medium or high; milder findings are declined')
-    .option('--threads <policy>', 'evidenced or never: when to resolve a thread')
-    .option('--on-red-ci <policy>', 'fix or ask')
-    .option('--verify <command>', 'must pass before a push; can be repeated', repeated);
+  for (const setting of FLAG_SETTINGS) command.addOption(optionOf(setting));
+  return command;
 }
 
-const SETTINGS = [
-  'reviewers',
-  'optionalReviewers',
-  'triage',
-  'maxRounds',
-  'merge',
-  'gate',
-  'agent',
-  'minSeverity',
-  'threads',
-  'onRedCi',
-  'verify',
-];
-
-/** The flags that were given, in the shape of the config file. */
+/** Returns the settings among a command's parsed flags, in the shape of a config file. */
 export function settingsFrom(flags: Record<string, unknown>): Record<string, unknown> {
-  const given = Object.entries(flags).filter(([name]) => SETTINGS.includes(name));
-  return {
-    ...Object.fromEntries(given),
-    ...(flags.poll === undefined ? {} : { wait: { poll: flags.poll } }),
-  };
+  const settings: Record<string, unknown> = {};
+  for (const setting of FLAG_SETTINGS) {
+    const value = flags[optionOf(setting).attributeName()];
+    if (value !== undefined) setAt(settings, setting.path, value);
+  }
+  return settings;
+}
+
+function optionOf(setting: FlagSetting): Option {
+  if (setting.kind.type !== 'list') return new Option(setting.flag, helpOf(setting));
+  return new Option(setting.flag, `${helpOf(setting)}; can be repeated`).argParser(
+    (value, earlier: string[] | undefined) => [...(earlier ?? []), value],
+  );
+}
+
+function setAt(target: Record<string, unknown>, [key = '', ...rest]: string[], value: unknown): void {
+  if (rest.length === 0) target[key] = value;
+  else setAt((target[key] ??= {}) as Record<string, unknown>, rest, value);
 }

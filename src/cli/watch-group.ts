@@ -4,7 +4,7 @@ import type { GroupStatus } from '../core/queues/status.js';
 import type { Togreen } from '../index.js';
 import type { GroupFlags } from './group-flags.js';
 import { EXIT, type ExitCode, type Io } from './io.js';
-import { groupNews, groupView, type Screen } from './view/group.js';
+import { changedGroupLines, groupView, type Screen } from './view/group.js';
 
 const EXIT_BY_STATE = {
   done: EXIT.done,
@@ -18,7 +18,7 @@ interface GroupVerbs {
   cancel: (togreen: Togreen) => Promise<GroupStatus>;
 }
 
-/** The body of `drain` and of `stack`. */
+/** Starts or cancels a queue or a stack, for the commands `drain` and `stack`. */
 export function runGroup(io: Io, flags: GroupFlags, { start, cancel }: GroupVerbs): Promise<ExitCode> {
   return io.withClient(async (togreen) => {
     if (!flags.cancel) return watchGroup(io, await start(togreen), flags);
@@ -27,7 +27,7 @@ export function runGroup(io: Io, flags: GroupFlags, { start, cancel }: GroupVerb
   });
 }
 
-/** Follows a queue or a stack until nothing moves any more, or with `watch` until it ends. */
+/** Follows a queue or a stack until it stops working or, with `--watch`, until it ends. */
 async function watchGroup(
   io: Io,
   { title, joined, uiUrl, follow }: StartedGroup,
@@ -49,7 +49,7 @@ async function watchGroup(
   process.once('SIGINT', detach);
   for await (const status of follow()) {
     if (io.isInteractive) logUpdate(groupView(status, screen()));
-    else for (const line of groupNews(status, last)) io.progress(line);
+    else for (const line of changedGroupLines(status, last)) io.progress(line);
     last = status;
     if (status.state !== 'working' && !flags.watch) break;
   }
@@ -65,7 +65,7 @@ function printGroup(io: Io, status: GroupStatus): void {
   io.result(status, () => groupView(status, { ...screen(), rows: Infinity }));
 }
 
-/** A pipe has no size, and a terminal may say that it has none. */
+/** Returns the size of the terminal, or 80 by 24 if it reports none. A pipe has no limit. */
 function screen(): Screen {
   const { isTTY, columns, rows } = process.stdout;
   return isTTY ? { columns: columns || 80, rows: rows || 24 } : { columns: Infinity, rows: Infinity };

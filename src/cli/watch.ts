@@ -1,12 +1,12 @@
 import logUpdate from 'log-update';
-import { placeOf } from '../core/finding.js';
-import { standingOfFinding } from '../core/run/status.js';
+import { placeOf } from '../core/pull/finding.js';
+import { type FindingStatus, standingOfFinding } from '../core/run/status.js';
 import { FINISHED } from '../core/run/step.js';
 import { arithmeticOf } from '../core/triage/tiers.js';
 import type { RunStatus, Togreen } from '../index.js';
 import { confirm } from './confirm.js';
 import { EXIT, type Io } from './io.js';
-import { awaitedIn, statusView } from './view/status.js';
+import { waitingForApproval, waitingReplies, statusView } from './view/status.js';
 
 /** Follows a run until it ends or, with nobody at the keyboard, until it needs a person. */
 export async function watch(togreen: Togreen, io: Io, pull: string): Promise<RunStatus> {
@@ -18,24 +18,25 @@ export async function watch(togreen: Togreen, io: Io, pull: string): Promise<Run
   process.once('SIGINT', detach);
   const keyboard = { input: process.stdin, output: process.stdout, onInterrupt: detach };
   const asked = new Set<string>();
-  const told = new Map<string, string>();
+  const printed = new Map<string, string>();
   let last: RunStatus | undefined;
   for await (const status of togreen.follow(pull)) {
     last = status;
     if (!io.isInteractive) {
-      for (const line of news(status, told)) io.progress(line);
+      for (const line of changedLines(status, printed)) io.progress(line);
       if (status.needs.length > 0 || FINISHED.includes(status.state)) break;
       continue;
     }
     const draw = (): void => logUpdate(statusView(status, io.columns, Math.max(5, process.stdout.rows - 12)));
     draw();
     if (status.state !== 'needs_human') continue;
-    for (const finding of awaitedIn(status).filter(({ id, digest }) => !asked.has(id + digest))) {
+    const waiting = [...waitingForApproval(status), ...waitingReplies(status)];
+    for (const finding of waiting.filter((one) => !asked.has(questionKey(one)))) {
       logUpdate.clear();
       logUpdate.done();
       const answer = await confirm(togreen, io, pull, finding, keyboard);
-      if (answer !== 'redo') asked.add(finding.id + finding.digest);
-      // A skip changes no status, so nothing else would bring the view back.
+      if (answer !== 'redo') asked.add(questionKey(finding));
+      // Skipping does not change the status, so no update would come to draw the view again.
       if (answer === 'skip') draw();
     }
   }
@@ -44,8 +45,12 @@ export async function watch(togreen: Togreen, io: Io, pull: string): Promise<Run
   return last ?? togreen.status(pull);
 }
 
-/** A pipe gets one line for each thing that has changed. */
-function news(status: RunStatus, told: Map<string, string>): string[] {
+function questionKey({ id, digest, reply }: FindingStatus): string {
+  return `${id}@${reply?.digest ?? digest ?? ''}`;
+}
+
+/** Returns one line for each thing that has changed, for output that is not a terminal. */
+function changedLines(status: RunStatus, printed: Map<string, string>): string[] {
   const lines = status.findings.flatMap((finding): [string, string][] => {
     const { id, score, kind, disposition, awaitingApproval } = finding;
     const name = `  ${id} ${kind === 'review' ? placeOf(finding) : finding.title}`;
@@ -57,8 +62,8 @@ function news(status: RunStatus, told: Map<string, string>): string[] {
     ];
   });
   return [...lines, ['headline', status.headline] as const].flatMap(([key, line]) => {
-    const isNew = line !== '' && told.get(key) !== line;
-    told.set(key, line);
+    const isNew = line !== '' && printed.get(key) !== line;
+    printed.set(key, line);
     return isNew ? [line] : [];
   });
 }

@@ -10,11 +10,13 @@ import * as messages from '../workflows/messages.js';
 import type { PullName, WithSettings } from './options.js';
 import { NoRunError, type Runs } from './runs.js';
 import type { Session } from './session.js';
+import { StuckError } from './stuck.js';
+import { sendUpdate } from './update.js';
 
 export interface Started {
   /** `owner/repo#12` */
   pull: string;
-  /** A run was under way already. */
+  /** True if a run was already under way, so that nothing new was started. */
   joined: boolean;
   /** The run's page in the Temporal UI. */
   uiUrl: string | null;
@@ -22,26 +24,35 @@ export interface Started {
 }
 
 export async function drive(session: Session, pull: PullName, options: WithSettings): Promise<Started> {
-  const { env, onProgress } = session.surroundings;
+  const { env, onProgress } = session.clientOptions;
   const ref = await session.resolve(pull);
   const { settings, check } = await (await session.openReader()).preflight(ref, options);
-  for (const line of [...check.notes, ...(await introduceAgent(settings, env))]) onProgress(line);
+  for (const line of [...check.notes, ...(await checkAgent(settings, env))]) onProgress(line);
 
   const runs = await session.openRuns(true);
   const place = { pull: nameOf(ref), uiUrl: runs.uiUrl(ref) };
-  // Joining a run to look at it is no consent to more rounds.
+  // Someone who joins a run may only want to watch it, so its cap is raised only if they name one.
   const asksForCap = options.settings?.maxRounds !== undefined;
   for (;;) {
     const started = await runs.start(ref, settings, check.head);
-    const status = started ?? (await join(runs, ref, settings, asksForCap, onProgress));
-    if (status) return { ...place, joined: started === null, status };
-    await runs.untilClosed(ref);
+    if (started) return { ...place, joined: false, status: started };
+    try {
+      const status = await join(runs, ref, settings, asksForCap, onProgress);
+      if (status) return { ...place, joined: true, status };
+      await runs.untilClosed(ref);
+    } catch (error) {
+      if (!(error instanceof StuckError)) throw error;
+      if (await runs.terminateStuck(ref))
+        onProgress(
+          `The earlier run was ${error.summary}. A new one takes over from what is on the pull request.`,
+        );
+    }
   }
 }
 
-/** Says what `auto` chose. Throws if the agent that the embedded worker would need is not installed. */
-export async function introduceAgent(settings: Settings, env: Env): Promise<string[]> {
-  // Another Temporal's workers may be on other machines, with other agents.
+/** Throws if the embedded worker's agent is not installed. Returns lines that say which agent `auto` chose. */
+export async function checkAgent(settings: Settings, env: Env): Promise<string[]> {
+  // The workers of an external Temporal server may run on other machines, which have other agents.
   if (variable(env, 'TEMPORAL_ADDRESS')) return [];
   const { name } = await chooseAgent(settings.agent, env);
   if (settings.agent !== 'auto') return [];
@@ -50,24 +61,24 @@ export async function introduceAgent(settings: Settings, env: Env): Promise<stri
     : [`Agent: ${name}.`];
 }
 
-/** Null if the run has ended and is only clearing up, or ends meanwhile. */
+/** Wakes the run and returns its status. Returns null if it has finished and is only cleaning up, or ends meanwhile. */
 async function join(
   runs: Runs,
   ref: PullRef,
   wanted: Settings,
   asksForCap: boolean,
-  tell: (line: string) => void,
+  onProgress: (line: string) => void,
 ): Promise<RunStatus | null> {
   const { state, maxRounds } = await runs.status(ref);
   if (FINISHED.includes(state)) return null;
   try {
-    const inForce = await runs.steer(ref, async (handle) => {
+    const current = await runs.steer(ref, async (handle) => {
       if (asksForCap && wanted.maxRounds > maxRounds)
-        await handle.executeUpdate(messages.raiseCap, { args: [wanted.maxRounds] });
+        await sendUpdate(handle, messages.raiseCap, wanted.maxRounds);
       await handle.signal(messages.nudge);
       return handle.query(messages.settings);
     });
-    for (const line of keptSettings(inForce, wanted)) tell(line);
+    for (const line of describeIgnoredSettings(current, wanted)) onProgress(line);
   } catch (error) {
     if (error instanceof NoRunError) return null;
     throw error;
@@ -75,9 +86,9 @@ async function join(
   return runs.status(ref);
 }
 
-function keptSettings(inForce: Settings, wanted: Settings): string[] {
+function describeIgnoredSettings(current: Settings, wanted: Settings): string[] {
   const kept = (Object.keys(wanted) as (keyof Settings)[])
-    .filter((key) => key !== 'maxRounds' && !isDeepStrictEqual(inForce[key], wanted[key]))
+    .filter((key) => key !== 'maxRounds' && !isDeepStrictEqual(current[key], wanted[key]))
     .map((key) => `\`${key}\``);
   return kept.length === 0
     ? []

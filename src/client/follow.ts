@@ -1,21 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { PassingError, TogreenError } from '../core/errors.js';
-import type { Surroundings } from './options.js';
+import type { ClientOptions } from './options.js';
 import type { Runs } from './runs.js';
 import type { Session } from './session.js';
 
-const EVERY_MS = 200;
-export const FOLLOW_PATIENCE_MS = 4000;
+const POLL_MS = 200;
+export const FOLLOW_TIMEOUT_MS = 4000;
 
-/** Yields what `read` gives whenever it changes, until `hasEnded`. It outlasts a worker that dies. */
+/** Yields what `read` gives whenever it changes, until `hasEnded`. If the worker dies, it keeps trying. */
 export async function* follow<Status>(
   session: Session,
   read: (runs: Runs) => Promise<Status>,
   hasEnded: (status: Status) => boolean,
 ): AsyncGenerator<Status> {
   let last: Status | undefined;
-  let complaint = '';
+  let lastError = '';
   for (;;) {
     try {
       const status = await read(await session.openRuns());
@@ -24,17 +24,17 @@ export async function* follow<Status>(
       last = status;
     } catch (error) {
       if (!(error instanceof PassingError)) throw error;
-      if (!(await reviveWorker(session.surroundings)) && complaint !== error.message)
-        session.surroundings.onProgress(error.message);
-      complaint = error.message;
+      if (!(await ensureWorker(session.clientOptions)) && lastError !== error.message)
+        session.clientOptions.onProgress(error.message);
+      lastError = error.message;
     }
-    await sleep(EVERY_MS);
+    await sleep(POLL_MS);
   }
 }
 
-/** False unless the service is the embedded one, whose worker comes back with a new connection. */
-async function reviveWorker({ env, onProgress }: Surroundings): Promise<boolean> {
-  const { connectTemporal, describeService } = await import('../service/index.js');
+/** Restarts the embedded worker if it has died. Returns false for an external server, whose workers others run. */
+async function ensureWorker({ env, onProgress }: ClientOptions): Promise<boolean> {
+  const { connectTemporal, describeService } = await import('../temporal/index.js');
   const service = await describeService(env);
   if (service.kind === 'external') return false;
   if (!service.server) {
@@ -42,7 +42,7 @@ async function reviveWorker({ env, onProgress }: Surroundings): Promise<boolean>
       'The embedded service has stopped. Its runs are kept, and go on with the next command.',
     );
   }
-  // A connection of its own, since other calls may be in flight on the session's.
+  // Connecting starts the worker. The session's own connection stays open, since other calls may be using it.
   await (await connectTemporal(env, { start: false, worker: true, onProgress }))?.close();
   return true;
 }

@@ -1,18 +1,45 @@
+import type { SettingsInput } from '../core/settings.js';
+
 export interface ConnectOptions {
-  /** In place of `process.env`. */
+  /** togreen reads these variables instead of `process.env`. */
   env?: Readonly<Record<string, string | undefined>>;
-  /** The clone in which `#12`, or no reference at all, is looked up. */
+  /** togreen looks up `#12`, or the current branch, in the clone at this path. */
   cwd?: string;
-  /** Gets a line for a person whenever something takes a while, or is worth knowing. */
+  /** togreen calls this with a line for a person when something takes a while or is worth knowing. */
   onProgress?: (line: string) => void;
 }
 
 export interface WithSettings {
-  /** In the shape of the config file, and beating it: `{ maxRounds: 5, wait: { poll: '10s' } }`. */
-  settings?: Record<string, unknown>;
+  /**
+   * These override the config files, and have their shape: `{ maxRounds: 5, wait: { poll: '10s' } }`.
+   * Any record compiles, and is validated by the call. Add `satisfies SettingsInput` to have the compiler check it.
+   */
+  settings?: (SettingsInput & Record<string, unknown>) | Record<string, unknown>;
 }
 
-/** A URL, `owner/repo#12`, `#12` or `12`. Undefined means the current branch's pull request. */
+export type DriveOptions = WithSettings;
+
+export type TriageOptions = WithSettings;
+
+export interface CheckOptions extends WithSettings {
+  /** The result then holds a redacted `recording` of what togreen read, for a bug report. */
+  record?: boolean;
+}
+
+/** `reject` and `done` take these options. */
+export interface ReasonOptions {
+  /** This text goes into the reply on the pull request. */
+  reason?: string;
+}
+
+/** `retry` and `retier` take these options. */
+export interface GuidanceOptions {
+  /** This text tells the agent what to do, or to do differently. */
+  guidance?: string;
+}
+
+/** A pull request is named by its URL, `owner/repo#12`, `#12` or `12`. Undefined means that of the current branch. */
 export type PullName = string | undefined;
 
-export type Surroundings = Required<ConnectOptions>;
+/** These are the options of `connect`, with every default filled in. */
+export type ClientOptions = Required<ConnectOptions>;

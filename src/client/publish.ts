@@ -2,19 +2,19 @@ import { TogreenError } from '../core/errors.js';
 import {
   blockersOf,
   type CommandOutcome,
-  type GateBlocker,
-  type GateFacts,
-  gateRecordOf,
-  unfinishedGateRecord,
-} from '../core/publish/gate.js';
-import { withRegion } from '../core/publish/regions.js';
+  type ReadinessBlocker,
+  type ReadinessFacts,
+  readinessTextOf,
+  unfinishedReadinessText,
+} from '../core/publish/readiness.js';
+import { READINESS_REGION, type Region, withRegion } from '../core/publish/regions.js';
 import { nameOf } from '../core/pull-ref.js';
 import { shortSha } from '../core/words.js';
-import { type BranchPull, editPull, markReady, openDraft, rereadPull } from '../github/drafts.js';
+import { type BranchPull, editPull, markReady, openDraft, rereadPull } from '../github/branch-pulls.js';
 import type { WithSettings } from './options.js';
 import { describe, type Description } from './publish/describe.js';
 import { type Plan, planPublishing } from './publish/plan.js';
-import { Scratch } from './publish/scratch.js';
+import { CachedClone } from './publish/cached-clone.js';
 import { verify } from './publish/verify.js';
 import type { Session } from './session.js';
 
@@ -22,7 +22,7 @@ export interface PublishOptions extends WithSettings {
   /** By default the open pull request's base, or else the default branch. */
   base?: string;
   title?: string;
-  /** Leave it a draft even if the gate passes. */
+  /** Leaves the pull request a draft even if the readiness check passes. */
   draft?: boolean;
   /** Stops the work and removes the scratch checkout. What is pushed or opened by then stays. */
   signal?: AbortSignal;
@@ -34,33 +34,36 @@ export interface Published {
   url: string;
   /** The commit that was pushed and verified. */
   head: string;
-  /** This call opened the pull request. */
+  /** Whether this call opened the pull request. */
   created: boolean;
   draft: boolean;
-  /** Empty when the gate passed. */
-  blockers: GateBlocker[];
+  /** Why the pull request is not ready. It is empty when the readiness check passed. */
+  blockers: ReadinessBlocker[];
   commands: CommandOutcome[];
 }
 
 export async function publish(session: Session, options: PublishOptions): Promise<Published> {
   const plan = await planPublishing(session, options);
-  const { repo, remote, branch, head, existing, tell } = plan;
-  const scratch = await Scratch.open(plan);
-  await scratch.requireNewCommits();
+  const { repo, remote, branch, head, existing, onProgress } = plan;
+  const cached = await CachedClone.open(plan);
+  await cached.requireNewCommits();
   if (!plan.isPushed) {
-    tell(`Pushing ${branch.name} (${shortSha(head)}).`);
+    onProgress(`Pushing ${branch.name} (${shortSha(head)}).`);
     await branch.push(remote, head);
   }
-  const description = await describe(plan, scratch);
+  const description = await describe(plan, cached);
   const opened = existing ?? (await open(plan, description, options));
-  const facts = await runGate(plan, scratch, description);
-  await scratch.clone.release();
+  const facts = await checkReadiness(plan, cached, description);
+  await cached.clone.release();
 
-  // People may have written in the description while the gate ran.
+  // People may have edited the description while the readiness check ran.
   const pull = await rereadPull(repo, opened);
   if (!pull.isOpen)
     throw new TogreenError(`${pull.url} was closed while the gate ran. Reopen it and publish again.`);
-  const regions = [...description.regions, { name: 'gate' as const, text: gateRecordOf(facts) }];
+  const regions: Region[] = [
+    ...description.regions,
+    { name: READINESS_REGION, text: readinessTextOf(facts) },
+  ];
   const body = regions.reduce(withRegion, pull.body);
   await editPull(repo, pull, { body, title: options.title, base: options.base });
 
@@ -79,17 +82,24 @@ export async function publish(session: Session, options: PublishOptions): Promis
 }
 
 async function open(plan: Plan, description: Description, options: PublishOptions): Promise<BranchPull> {
-  const { repo, branch, head, base, tell } = plan;
-  const regions = [...description.regions, { name: 'gate' as const, text: unfinishedGateRecord(head) }];
+  const { repo, branch, head, base, onProgress } = plan;
+  const regions: Region[] = [
+    ...description.regions,
+    { name: READINESS_REGION, text: unfinishedReadinessText(head) },
+  ];
   const title = options.title ?? description.title;
   const pull = await openDraft(repo, branch.name, { title, base, body: regions.reduce(withRegion, '') });
-  tell(`Opened the draft ${pull.url}`);
+  onProgress(`Opened the draft ${pull.url}`);
   return pull;
 }
 
-async function runGate(plan: Plan, scratch: Scratch, { missingEvidence }: Description): Promise<GateFacts> {
+async function checkReadiness(
+  plan: Plan,
+  cached: CachedClone,
+  { missingEvidence }: Description,
+): Promise<ReadinessFacts> {
   const { branch, remote, head } = plan;
-  const commands = await verify(plan, scratch);
+  const commands = await verify(plan, cached);
   const [localHead, remoteHead, uncommittedPaths] = await Promise.all([
     branch.head(),
     branch.remoteTip(remote, branch.name),

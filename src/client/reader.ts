@@ -1,31 +1,32 @@
+import { ownJobIn } from '../config/actions-job.js';
 import { TogreenError } from '../core/errors.js';
 import type { PullRef, RepoRef } from '../core/pull-ref.js';
 import type { Settings } from '../core/settings.js';
-import type { Reading } from '../core/take-snapshot.js';
+import type { PullReading } from '../core/pull/take-snapshot.js';
 import type { PullContext } from '../github/client.js';
 import { readFacts } from '../github/facts.js';
 import { findPullOfBranch, readRepository, recentBotActors } from '../github/repository.js';
-import { type Access, type AccessTo, openAccess } from '../inspect/access.js';
-import { checkOf, type CheckResult } from '../inspect/check.js';
-import { isPushForbidden, requireDrivable, strangerRefusal } from '../inspect/preflight.js';
-import type { Recording } from '../inspect/recording.js';
-import { readSecondIdentity } from '../inspect/second-identity.js';
-import type { TriageResult } from '../inspect/triage.js';
-import type { WhyResult } from '../inspect/why.js';
-import type { Surroundings, WithSettings } from './options.js';
+import { type Access, type AccessTo, openAccess } from '../github/auth/access.js';
+import { checkOf, type CheckResult } from '../queries/check.js';
+import { isPushForbidden, requireDrivable, authorAccessRefusal } from '../queries/preflight.js';
+import type { Recording } from '../queries/recording.js';
+import { readOtherIdentities } from '../github/auth/second-identity.js';
+import type { TriageResult } from '../queries/triage.js';
+import type { WhyResult } from '../queries/why.js';
+import type { ClientOptions, WithSettings } from './options.js';
 
-interface Read {
+interface PullRead {
   access: Access;
   pull: PullContext;
-  reading: Reading;
+  reading: PullReading;
   settings: Settings;
 }
 
-/** The verbs that need GitHub and no Temporal. None of them writes. */
+/** Answers the commands that only read GitHub. It needs no Temporal, and writes nothing. */
 export class Reader {
   private constructor(readonly accessTo: AccessTo) {}
 
-  static async open({ env }: Surroundings): Promise<Reader> {
+  static async open({ env }: ClientOptions): Promise<Reader> {
     return new Reader(await openAccess(env));
   }
 
@@ -41,59 +42,76 @@ export class Reader {
     ref: PullRef,
     options: WithSettings & { record?: boolean },
   ): Promise<CheckResult & { recording?: Recording }> {
-    const { reading, settings, access } = await this.read(ref, options);
-    const result = checkOf(reading, settings);
+    const [{ reading, settings, access, pull }, { readCheckList }] = await Promise.all([
+      this.read(ref, options),
+      import('../queries/check-list.js'),
+    ]);
+    const result = { ...checkOf(reading, settings), checks: await readCheckList(pull, reading, settings) };
     if (!options.record) return result;
-    const { recordingOf } = await import('../inspect/recording.js');
-    return { ...result, recording: recordingOf(reading, ref, access.token) };
+    const { recordingOf } = await import('../queries/recording.js');
+    return { ...result, recording: recordingOf(reading, ref, access.token, settings) };
   }
 
-  async triage(ref: PullRef, options: WithSettings): Promise<TriageResult> {
+  async triage(
+    ref: PullRef,
+    options: WithSettings,
+    onProgress?: ClientOptions['onProgress'],
+  ): Promise<TriageResult> {
     const [{ access, pull, reading, settings }, { triageOf }] = await Promise.all([
       this.read(ref, options),
-      import('../inspect/triage.js'),
+      import('../queries/triage.js'),
     ]);
-    return triageOf(access, pull, reading, settings);
+    return triageOf(access, pull, reading, settings, onProgress);
   }
 
   async why(ref: PullRef): Promise<WhyResult> {
     const access = await this.accessTo(ref);
-    // The bots' adapters load while GitHub answers.
-    const [facts, { whyOf }] = await Promise.all([
-      readFacts({ github: access.github, ref }, { gitEmail: null, wantsAnnotations: () => false }),
-      import('../inspect/why.js'),
+    const pull = { github: access.github, ref };
+    // The imports are slow, since they load every bot's adapter, so they run while GitHub answers.
+    const [facts, { whyOf }, { settings, notes }] = await Promise.all([
+      readFacts(pull, { gitEmail: null, wantsAnnotations: () => false }),
+      import('../queries/why.js'),
+      import('../queries/settings.js').then(({ readSettingsOrDefaults }) =>
+        readSettingsOrDefaults(access, pull),
+      ),
     ]);
-    return whyOf(facts);
+    const result = await whyOf(pull, { ...facts, ownJob: ownJobIn(access.env) }, settings);
+    return { ...result, notes: [...result.notes, ...notes] };
   }
 
-  /** The settings for a run, if togreen may drive this pull request. */
+  /** Throws unless togreen may drive this pull request. Returns the run's settings and the current verdict. */
   async preflight(ref: PullRef, options: WithSettings): Promise<{ settings: Settings; check: CheckResult }> {
     const { access, pull, reading, settings } = await this.read(ref, options);
     const repository = await readRepository(pull);
     const canPush = repository.canPush && !(await isPushForbidden(repository.cloneUrl, access.token));
     requireDrivable(ref, reading.facts, { ...repository, canPush }, settings);
-    const stranger = await strangerRefusal(pull, reading.facts.pull.author, reading.facts.viewer, settings);
+    const stranger = await authorAccessRefusal(
+      pull,
+      reading.facts.pull.author,
+      reading.facts.viewer,
+      settings,
+    );
     if (stranger) throw new TogreenError(stranger);
     return { settings, check: checkOf(reading, settings) };
   }
 
-  async read(ref: PullRef, options: WithSettings): Promise<Read> {
+  async read(ref: PullRef, options: WithSettings): Promise<PullRead> {
     const access = await this.accessTo(ref);
     const pull = { github: access.github, ref };
-    const [{ readSettings }, { interpret, readPull }] = await Promise.all([
-      import('../inspect/settings.js'),
-      import('../inspect/read.js'),
+    const [{ readSettings }, { interpretFacts, readPull }] = await Promise.all([
+      import('../queries/settings.js'),
+      import('../queries/read.js'),
     ]);
     const settings = await readSettings(access, pull, options.settings ?? {});
-    const [facts, recent, second] = await Promise.all([
+    const [facts, recent, identities] = await Promise.all([
       readPull(access, pull),
       settings.reviewers === 'auto' ? recentBotActors(pull) : [],
-      readSecondIdentity(access, pull),
+      readOtherIdentities(access, pull),
     ]);
     return {
       access,
       pull,
-      reading: interpret({ ...facts, secondIdentity: second ?? undefined }, settings, recent),
+      reading: interpretFacts({ ...facts, ...identities }, settings, recent),
       settings,
     };
   }

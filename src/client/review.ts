@@ -1,26 +1,28 @@
 import { randomBytes } from 'node:crypto';
 import { type Context, readAfresh } from '../activities/context.js';
-import { review as readAndPost } from '../activities/gate.js';
+import { postVerdict, review as readAtGate } from '../activities/gate.js';
 import { Memory } from '../activities/memory.js';
-import { outlookOf } from '../activities/outlook.js';
-import { Workshop } from '../activities/workshop.js';
-import { isCiGreen, judgeCi } from '../core/ci/verdict.js';
+import { Checkout } from '../activities/checkout.js';
+import { isCiGreen, judgeCi } from '../core/pull/ci/verdict.js';
 import { TogreenError } from '../core/errors.js';
 import {
-  FROM_A_FORK,
+  FORK_REASON,
   type GateIssue,
   type GateVerdict,
   labelChange,
   reworkObstacle,
+  type Ruling,
+  rulingOn,
   verdictKey,
-} from '../core/gate/verdict.js';
+} from '../core/pull/gate/verdict.js';
 import { nameOf } from '../core/pull-ref.js';
-import { verdictIn } from '../core/review/trust.js';
+import { verdictIn } from '../core/pull/record/read-marker.js';
 import { capOf } from '../core/run/ledger.js';
-import { type Reading, takeSnapshot } from '../core/take-snapshot.js';
+import { type PullReading, takeSnapshot } from '../core/pull/take-snapshot.js';
+import { againIfDamaged } from '../git/damage.js';
 import { changeLabels } from '../github/labels.js';
 import { isInsider } from '../github/write-access.js';
-import { readSettings } from '../inspect/settings.js';
+import { readSettings } from '../queries/settings.js';
 import type { PullName, WithSettings } from './options.js';
 import type { Session } from './session.js';
 
@@ -46,6 +48,7 @@ export async function review(session: Session, name: PullName, options: ReviewOp
   const context: Context = {
     ...{ ref, settings, access, memory: new Memory(), signal: new AbortController().signal },
     pull: { ...pull, writeGapMs: settings.wait.write },
+    onProgress: session.clientOptions.onProgress,
     // A run, or another review, may be at work on the same pull request.
     worktreeName: `${ref.number}-review-${randomBytes(4).toString('hex')}`,
   };
@@ -76,15 +79,16 @@ export async function review(session: Session, name: PullName, options: ReviewOp
     : { ...result, verdict: null, reason: 'The head moved during the review.' };
 }
 
-function verdictsIn({ facts }: Reading): Reviewed[] {
+function verdictsIn({ facts }: PullReading): Reviewed[] {
   return facts.reviews
     .flatMap((posted) => verdictIn(posted, facts) ?? [])
     .map(({ sha, verdict, reason, issues }) => ({ head: sha, verdict, reason: reason ?? null, issues }));
 }
 
-async function reviewAnew(context: Context, reading: Reading): Promise<Reviewed> {
+async function reviewAnew(context: Context, reading: PullReading): Promise<Reviewed> {
   const { settings } = context;
-  const { pull, ci, record, readAt } = takeSnapshot(reading, settings, await outlookOf(context, reading));
+  const expectedCi = await context.memory.expectedCi.read(context.pull, reading);
+  const { pull, ci, record, readAt } = takeSnapshot(reading, settings, expectedCi);
   const none = (reason: string): Reviewed => ({ head: pull.head, verdict: null, reason, issues: [] });
   const circumstances = {
     now: readAt,
@@ -100,31 +104,44 @@ async function reviewAnew(context: Context, reading: Reading): Promise<Reviewed>
     return none(`CI is not green (${verdict.state}: ${verdict.detail}).`);
 
   try {
-    const result = await readAndPost(context, {
-      head: pull.head,
-      budgetLeftUsd: settings.budget.usd,
-      key: verdictKey(pull.head, record.verdicts),
-      obstacle: reworkObstacle(record.verdicts, record.rounds >= capOf(record, settings)),
-      ruling: outsider === null ? null : { verdict: 'human', reason: outsider },
-    });
-    if (result.kind !== 'done') return none(result.reason);
-    return {
-      head: pull.head,
-      verdict: result.verdict.verdict,
-      reason: result.verdict.reason ?? null,
-      issues: result.issues,
-    };
+    const ruling: Ruling | { limit: string } =
+      outsider === null
+        ? await askAgent(
+            context,
+            pull.head,
+            reworkObstacle(record.verdicts, record.rounds >= capOf(record, settings)),
+          )
+        : { verdict: 'human', reason: outsider, issues: [] };
+    if ('limit' in ruling) return none(ruling.limit);
+    const { issues, ...said } = ruling;
+    const key = verdictKey(pull.head, record.verdicts);
+    const posted = await postVerdict(context, { verdict: { key, sha: pull.head, ...said }, issues });
+    const { verdict, reason = null } = posted.verdict;
+    return { head: pull.head, verdict, reason, issues: posted.issues };
   } finally {
-    await (await Workshop.open(context)).worktree.remove();
+    await (await Checkout.open(context)).worktree.remove();
   }
+}
+
+/** As in a run, an agent that fails gets one more attempt. */
+async function askAgent(
+  context: Context,
+  head: string,
+  obstacle: string | null,
+): Promise<Ruling | { limit: string }> {
+  const given = { head, budgetLeftUsd: context.settings.budget.usd, earlierVerdicts: 0 };
+  const first = await againIfDamaged(() => readAtGate(context, given));
+  const last = first.kind === 'failed' ? await readAtGate(context, given) : first;
+  if (last.kind === 'limited') return { limit: last.reason };
+  return rulingOn(last.kind === 'done' ? { issues: last.issues } : { failure: last.reason }, obstacle);
 }
 
 /** Anyone who can read a repository can open a pull request between two of its branches, and write its description. */
 async function outsiderReason(
   { pull: ctx }: Context,
-  { facts: { pull, viewer } }: Reading,
+  { facts: { pull, viewer } }: PullReading,
 ): Promise<string | null> {
-  if (pull.isFork) return FROM_A_FORK;
+  if (pull.isFork) return FORK_REASON;
   return (await isInsider(ctx, pull.author, viewer))
     ? null
     : 'Its author has no write access, so a person reviews it.';

@@ -1,15 +1,27 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, WorkflowHandle } from '@temporalio/client';
-import { messageOf, PassingError, TogreenError } from '../core/errors.js';
+import { TogreenError } from '../core/errors.js';
 import { nameOf, type PullRef, taskQueueOf, workflowIdOf } from '../core/pull-ref.js';
 import { emptyLedger } from '../core/run/ledger.js';
-import { type Activity, type RunStatus, statusOf } from '../core/run/status.js';
+import { type ShownStatus, type RunStatus, statusOf } from '../core/run/status.js';
 import { FINISHED, RUN_STATES } from '../core/run/step.js';
 import type { Settings } from '../core/settings.js';
-import { connectTemporal, type Temporal } from '../service/connect.js';
-import { sdk } from '../service/sdk.js';
+import type { WorkflowHealth } from '../queries/workflow-health.js';
+import { connectTemporal, type Temporal } from '../temporal/connect.js';
+import { sdk } from '../temporal/sdk.js';
 import * as messages from '../workflows/messages.js';
-import type { Surroundings } from './options.js';
+import type { ClientOptions } from './options.js';
+import {
+  awaitEndOrTerminate,
+  findStuck,
+  isQueryFailure,
+  StuckError,
+  summaryOf,
+  terminateUnlessRecovered,
+  unlessStuck,
+  type WorkflowLabel,
+} from './stuck.js';
+import { explainCallError, serverUnreachable } from './temporal-errors.js';
 
 export interface ListedRun extends messages.RunMemo {
   /** `owner/repo#12` */
@@ -17,8 +29,10 @@ export interface ListedRun extends messages.RunMemo {
   workflowId: string;
 }
 
-const PATIENCE_MS = 15_000;
-const MOST_FINISHED_LISTED = 200;
+/** The pauses between these tries add up to about a second. */
+const CURRENT_STATUS_TRIES = 7;
+const CALL_TIMEOUT_MS = 15_000;
+const MAX_FINISHED_LISTED = 200;
 
 export class NoRunError extends TogreenError {
   constructor(ref: PullRef) {
@@ -26,15 +40,25 @@ export class NoRunError extends TogreenError {
   }
 }
 
-/** The verbs that need Temporal and no GitHub. */
+export function runLabel(ref: PullRef): WorkflowLabel {
+  const name = nameOf(ref);
+  return {
+    subject: `The run for ${name}`,
+    restartCommand: `togreen drive ${name}`,
+    cancelCommand: `togreen cancel ${name}`,
+  };
+}
+
+/** Starts, reads and steers runs. It talks to Temporal, and never to GitHub. */
 export class Runs {
   private constructor(readonly temporal: Temporal | null) {}
 
   /** @param start whether to create the embedded service in a home that never had one */
-  static async open({ env, onProgress }: Surroundings, start: boolean): Promise<Runs> {
+  static async open({ env, onProgress }: ClientOptions, start: boolean): Promise<Runs> {
     return new Runs(await connectTemporal(env, { start, worker: true, onProgress }));
   }
 
+  /** This is false in a home whose embedded service was never created, and which therefore has no runs. */
   get exists(): boolean {
     return this.temporal !== null;
   }
@@ -45,7 +69,7 @@ export class Runs {
 
   /** Returns the status that the run starts with, or null if one is under way already. */
   async start(ref: PullRef, settings: Settings, head: string): Promise<RunStatus | null> {
-    const activity: Activity = { state: 'working', summary: 'starting', needs: [] };
+    const activity: ShownStatus = { state: 'working', summary: 'starting', needs: [] };
     const status = { ...statusOf(emptyLedger(), null, settings, activity), head };
     try {
       await this.temporal?.client.workflow.start(messages.WORKFLOW_TYPE, {
@@ -58,38 +82,59 @@ export class Runs {
       return status;
     } catch (error) {
       if (error instanceof sdk.WorkflowExecutionAlreadyStartedError) return null;
-      throw explained(error, ref);
+      throw explainRunError(error, ref);
     }
   }
 
-  status(ref: PullRef, patienceMs = PATIENCE_MS): Promise<RunStatus> {
-    return this.with(ref, patienceMs, async (handle) => {
-      const { name } = (await handle.describe()).status;
-      // A run that has ended needs no worker to tell how.
-      if (name === 'COMPLETED') return (await handle.result()) as RunStatus;
-      const status = await handle.query(messages.status);
-      if (name === 'RUNNING' || name === 'CONTINUED_AS_NEW' || FINISHED.includes(status.state)) return status;
-      const ending = stopped(status, name);
-      return { ...ending, headline: ending.summary, needs: [] };
+  async status(ref: PullRef, timeoutMs = CALL_TIMEOUT_MS): Promise<RunStatus> {
+    try {
+      return await this.withHandle(ref, timeoutMs, readStatus);
+    } catch (error) {
+      if (!(error instanceof StuckError)) throw error;
+      const { summary, message, health } = error;
+      return {
+        ...statusFromMemo(health),
+        state: 'needs_human',
+        summary,
+        headline: summary,
+        needs: [message],
+      };
+    }
+  }
+
+  /** Resolves to whether the run has ended. If it has not, it ends as soon as a worker gets to it. */
+  cancel(ref: PullRef): Promise<boolean> {
+    return this.withClient(ref, async (client, workflowId) => {
+      await client.withDeadline(Date.now() + CALL_TIMEOUT_MS, () =>
+        client.workflow.getHandle(workflowId).signal(messages.cancel),
+      );
+      return awaitEndOrTerminate(client, workflowId, CALL_TIMEOUT_MS);
     });
   }
 
+  /** Resolves to false if the run has recovered or ended by itself. */
+  terminateStuck(ref: PullRef): Promise<boolean> {
+    return this.withClient(ref, (client, workflowId) =>
+      terminateUnlessRecovered(client, workflowId, runLabel(ref)),
+    );
+  }
+
   async untilClosed(ref: PullRef): Promise<void> {
-    await this.with(ref, PATIENCE_MS, async (handle) => {
+    await this.withHandle(ref, CALL_TIMEOUT_MS, async (handle) => {
       while ((await handle.describe()).status.name === 'RUNNING') await sleep(50);
     });
   }
 
-  /** For a run that is under way. */
+  /** Sends a signal, query or update to a run that is under way. Throws a `StuckError` if it is stuck. */
   steer<Result>(ref: PullRef, action: (handle: WorkflowHandle) => Promise<Result>): Promise<Result> {
-    return this.with(ref, PATIENCE_MS, action);
+    return this.withHandle(ref, CALL_TIMEOUT_MS, action);
   }
 
-  /** Those that need a person come first. */
+  /** Lists the runs from their memos, without a worker. Runs that need a person come first. */
   async list(): Promise<ListedRun[]> {
     if (!this.temporal) return [];
     const runs = await listRuns(this.temporal.client).catch((error: unknown) => {
-      throw unreached(error);
+      throw serverUnreachable(error);
     });
     return runs.sort((one, other) => RUN_STATES.indexOf(one.state) - RUN_STATES.indexOf(other.state));
   }
@@ -98,21 +143,69 @@ export class Runs {
     await this.temporal?.close();
   }
 
-  private async with<Result>(
+  private withHandle<Result>(
     ref: PullRef,
-    patienceMs: number,
-    action: (handle: WorkflowHandle) => Promise<Result>,
+    timeoutMs: number,
+    action: (handle: WorkflowHandle, health: WorkflowHealth) => Promise<Result>,
+  ): Promise<Result> {
+    return this.withClient(ref, (client, workflowId) =>
+      unlessStuck(client, workflowId, runLabel(ref), timeoutMs, (health) =>
+        action(client.workflow.getHandle(workflowId), health),
+      ),
+    );
+  }
+
+  private async withClient<Result>(
+    ref: PullRef,
+    action: (client: Client, workflowId: string) => Promise<Result>,
   ): Promise<Result> {
     if (!this.temporal) throw new NoRunError(ref);
-    const { client } = this.temporal;
     try {
-      return await client.withDeadline(Date.now() + patienceMs, () =>
-        action(client.workflow.getHandle(workflowIdOf(ref))),
-      );
+      return await action(this.temporal.client, workflowIdOf(ref));
     } catch (error) {
-      throw explained(error, ref);
+      throw explainRunError(error, ref);
     }
   }
+}
+
+async function readStatus(handle: WorkflowHandle, health: WorkflowHealth): Promise<RunStatus> {
+  const { name } = health.description.status;
+  // A run that has completed returned its last status, so no worker is needed.
+  if (name === 'COMPLETED') return (await handle.result()) as RunStatus;
+  const query = async (): Promise<RunStatus> =>
+    (await handle.query(messages.status)) ?? { ...statusFromMemo(health), notes: [] };
+  if (health.isRunning) return (await currentStatus(handle)) ?? query();
+  const status = health.isRetrying
+    ? statusFromMemo(health)
+    : await query().catch((error: unknown) => {
+        if (isQueryFailure(error)) return statusFromMemo(health);
+        throw error;
+      });
+  if (FINISHED.includes(status.state)) return status;
+  const ending = asEnded(status, name);
+  return { ...ending, headline: ending.summary, needs: [] };
+}
+
+/** A query can overtake the signal before it, and would then show a run as parked that has just been resumed. */
+async function currentStatus(handle: WorkflowHandle): Promise<RunStatus | null> {
+  for (let tries = 0; tries < CURRENT_STATUS_TRIES; tries++) {
+    const status = await handle.query(messages.status, 'current');
+    if (status) return status;
+    await sleep(10 * 2 ** tries);
+  }
+  return null;
+}
+
+/** The memo is all that can be read of a run that no worker can replay. */
+function statusFromMemo({ description }: WorkflowHealth): RunStatus {
+  const memo = description.memo?.togreen as Partial<messages.RunMemo> | undefined;
+  const { state = 'working', summary = '', round = 0, maxRounds = 0 } = memo ?? {};
+  const { head = null, url = null, branch = null, base = null } = memo ?? {};
+  return {
+    ...{ state, summary, headline: summary, round, maxRounds, head, url, branch, base },
+    ...{ needs: [], findings: [], reviewers: [], pushed: null, costUsd: 0 },
+    notes: ['The findings and the cost of this run cannot be read. What it pushed and posted is on GitHub.'],
+  };
 }
 
 async function listRuns(client: Client): Promise<ListedRun[]> {
@@ -120,43 +213,28 @@ async function listRuns(client: Client): Promise<ListedRun[]> {
   const query = `WorkflowType = '${messages.WORKFLOW_TYPE}' AND ExecutionStatus != 'ContinuedAsNew'`;
   // Temporal lists running executions first, then the newest.
   let finished = 0;
+  const stuck = await findStuck(client);
   for await (const { workflowId, status, memo } of client.workflow.list({ query })) {
     const shown = memo?.togreen as messages.RunMemo | undefined;
     if (runs.has(workflowId) || !shown) continue;
-    if (status.name !== 'RUNNING' && ++finished > MOST_FINISHED_LISTED) break;
+    if (status.name !== 'RUNNING' && ++finished > MAX_FINISHED_LISTED) break;
     const [owner, repo, number] = workflowId.split('/').slice(-3);
-    const state = status.name === 'RUNNING' ? shown : stopped(shown, status.name);
+    const failure = stuck.get(workflowId);
+    const live = failure ? { ...shown, state: 'needs_human' as const, summary: summaryOf(failure) } : shown;
+    const state = status.name === 'RUNNING' ? live : asEnded(shown, status.name);
     runs.set(workflowId, { pull: `${owner ?? ''}/${repo ?? ''}#${number ?? ''}`, workflowId, ...state });
   }
   return [...runs.values()];
 }
 
-/** A run that was terminated never got to say so itself. */
-function stopped<Shown extends messages.RunMemo>(shown: Shown, how: string): Shown {
+/** A run that was terminated had no chance to record its end, so its last state would look live. */
+function asEnded<Shown extends messages.RunMemo>(shown: Shown, how: string): Shown {
   if (FINISHED.includes(shown.state)) return shown;
   return { ...shown, state: 'cancelled', summary: `${how.toLowerCase().replace('_', ' ')} in Temporal` };
 }
 
-function explained(error: unknown, ref: PullRef): Error {
-  if (error instanceof TogreenError) return error;
-  if (error instanceof sdk.WorkflowNotFoundError) return new NoRunError(ref);
-  if (error instanceof sdk.WorkflowUpdateFailedError) return new TogreenError(messageOf(error.cause));
-  return unanswered(error, nameOf(ref));
-}
-
-export function unanswered(error: unknown, name: string): PassingError {
-  const isUnanswered =
-    error instanceof sdk.WorkflowUpdateRPCTimeoutOrCancelledError ||
-    sdk.isGrpcDeadlineError(error) ||
-    sdk.isGrpcCancelledError(error) ||
-    /no poller/i.test(messageOf((error as Error).cause));
-  return isUnanswered
-    ? new PassingError(`No worker answers for ${name}. Start one with \`togreen worker\`.`)
-    : unreached(error);
-}
-
-function unreached(error: unknown): PassingError {
-  return new PassingError(
-    `Temporal does not answer (${messageOf((error as Error).cause ?? error)}). Run \`togreen doctor\`.`,
-  );
+function explainRunError(error: unknown, ref: PullRef): Error {
+  return error instanceof sdk.WorkflowNotFoundError
+    ? new NoRunError(ref)
+    : explainCallError(error, nameOf(ref));
 }

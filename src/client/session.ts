@@ -1,25 +1,25 @@
 import type { WorkflowHandle } from '@temporalio/client';
 import { resolveReference } from '../config/reference.js';
 import type { PullRef } from '../core/pull-ref.js';
-import type { PullName, Surroundings } from './options.js';
+import type { PullName, ClientOptions } from './options.js';
 import type { Reader } from './reader.js';
 import type { Runs } from './runs.js';
 
-/** What the verbs share. GitHub and Temporal are each loaded and reached only when a verb needs them. */
+/** Holds a client's connections to GitHub and Temporal. Each is loaded and opened only when a method needs it. */
 export class Session {
   private reader?: Promise<Reader>;
   private runs?: Promise<Runs>;
 
-  constructor(readonly surroundings: Surroundings) {}
+  constructor(readonly clientOptions: ClientOptions) {}
 
   async resolve(pull: PullName): Promise<PullRef> {
-    const reference = await resolveReference(pull, this.surroundings);
+    const reference = await resolveReference(pull, this.clientOptions);
     if ('pull' in reference) return reference.pull;
     return (await this.openReader()).pullOfBranch(reference.repo, reference.branch);
   }
 
   openReader(): Promise<Reader> {
-    this.reader ??= import('./reader.js').then(({ Reader }) => Reader.open(this.surroundings));
+    this.reader ??= import('./reader.js').then(({ Reader }) => Reader.open(this.clientOptions));
     return this.reader;
   }
 
@@ -28,9 +28,9 @@ export class Session {
     const pending = this.runs;
     const known = await pending?.catch(() => undefined);
     if (known?.exists) return known;
-    // Callers that race share one connection.
+    // Another caller may have begun to connect during the wait above, and both should share that connection.
     if (this.runs !== pending) return this.openRuns(start);
-    this.runs = import('./runs.js').then(({ Runs }) => Runs.open(this.surroundings, start));
+    this.runs = import('./runs.js').then(({ Runs }) => Runs.open(this.clientOptions, start));
     return this.runs;
   }
 

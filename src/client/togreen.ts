@@ -1,44 +1,53 @@
-import type { Tier } from '../core/finding.js';
+import type { Tier } from '../core/pull/finding.js';
 import type { GroupStatus } from '../core/queues/status.js';
-import type { Decision } from '../core/run/decisions.js';
+import type { Decision } from '../core/run/commands/decisions.js';
 import type { RunStatus } from '../core/run/status.js';
 import { FINISHED } from '../core/run/step.js';
-import type { CheckResult } from '../inspect/check.js';
-import type { Recording } from '../inspect/recording.js';
-import type { TriageResult } from '../inspect/triage.js';
-import type { WhyResult } from '../inspect/why.js';
+import type { CheckResult } from '../queries/check.js';
+import type { Recording } from '../queries/recording.js';
+import type { TriageResult } from '../queries/triage.js';
+import type { WhyResult } from '../queries/why.js';
 import * as messages from '../workflows/messages.js';
-import { unpackPatch } from '../workspace/packed-patch.js';
+import { unpackPatch } from '../git/packed-patch.js';
 import type { DrainOptions } from './drain.js';
 import type { GroupOptions, StartedGroup } from './group.js';
 import type { Started } from './drive.js';
-import { follow, FOLLOW_PATIENCE_MS } from './follow.js';
-import type { PullName, Surroundings, WithSettings } from './options.js';
+import { follow, FOLLOW_TIMEOUT_MS } from './follow.js';
+import type {
+  CheckOptions,
+  DriveOptions,
+  GuidanceOptions,
+  PullName,
+  ReasonOptions,
+  ClientOptions,
+  TriageOptions,
+} from './options.js';
 import type { Published, PublishOptions } from './publish.js';
 import type { Reviewed, ReviewOptions } from './review.js';
 import type { ListedRun } from './runs.js';
 import { Session } from './session.js';
+import { sendUpdate } from './update.js';
 
-/** Everything that togreen can be asked. */
+/** The library's client. The CLI, the HTTP API and the MCP server all call these methods. */
 export class Togreen {
   readonly #session: Session;
 
-  constructor(surroundings: Surroundings) {
-    this.#session = new Session(surroundings);
+  constructor(clientOptions: ClientOptions) {
+    this.#session = new Session(clientOptions);
   }
 
-  /** The reviewers' verdict at the head, less settled findings. `record` adds a redacted snapshot for a bug report. */
-  async check(
-    pull?: PullName,
-    options: WithSettings & { record?: boolean } = {},
-  ): Promise<CheckResult & { recording?: Recording }> {
+  /**
+   * Reads the reviewers' verdict on the head commit, leaving out findings that are settled. `record` adds a redacted
+   * snapshot for a bug report.
+   */
+  async check(pull?: PullName, options: CheckOptions = {}): Promise<CheckResult & { recording?: Recording }> {
     const ref = await this.#session.resolve(pull);
     return (await this.#session.openReader()).check(ref, options);
   }
 
-  async triage(pull?: PullName, options: WithSettings = {}): Promise<TriageResult> {
+  async triage(pull?: PullName, options: TriageOptions = {}): Promise<TriageResult> {
     const ref = await this.#session.resolve(pull);
-    return (await this.#session.openReader()).triage(ref, options);
+    return (await this.#session.openReader()).triage(ref, options, this.#session.clientOptions.onProgress);
   }
 
   async why(pull?: PullName): Promise<WhyResult> {
@@ -47,7 +56,7 @@ export class Togreen {
   }
 
   /** Starts the run, or joins the one under way, and returns at once. `follow` watches it. */
-  async drive(pull?: PullName, options: WithSettings = {}): Promise<Started> {
+  async drive(pull?: PullName, options: DriveOptions = {}): Promise<Started> {
     return (await import('./drive.js')).drive(this.#session, pull, options);
   }
 
@@ -56,7 +65,7 @@ export class Togreen {
     const ref = await this.#session.resolve(pull);
     yield* follow(
       this.#session,
-      (runs) => runs.status(ref, FOLLOW_PATIENCE_MS),
+      (runs) => runs.status(ref, FOLLOW_TIMEOUT_MS),
       ({ state }) => FINISHED.includes(state),
     );
   }
@@ -98,42 +107,38 @@ export class Togreen {
     return (await this.#session.openRuns()).list();
   }
 
-  /** The diff that a finding's `digest` names, or null if it waits no longer. */
+  /** The raw diff that a finding's `digest` names, or null if it no longer waits. Show it through `displayDiff`. */
   async diff(pull: PullName, digest: string): Promise<string | null> {
     const patch = await this.#session.steer(pull, (handle) => handle.query(messages.patch, digest));
     return patch === null ? null : unpackPatch(patch).toString();
   }
 
-  /** `<id>@<digest>` approves only that very diff. Like the next four, it returns the ids that it touched. */
+  /**
+   * Approves waiting diffs and replies; `<id>@<digest>` approves only that very one. Like `reject`, `done`, `retry` and
+   * `retier`, it returns the ids of the findings that it changed.
+   */
   approve(pull: PullName, findings: string[] | 'all'): Promise<string[]> {
     return this.#decide(pull, { verb: 'approve', findings });
   }
 
-  reject(pull: PullName, findings: string[], { reason }: { reason?: string } = {}): Promise<string[]> {
-    return this.#decide(pull, { verb: 'reject', findings, reason: unlessBlank(reason) });
+  reject(pull: PullName, findings: string[], { reason }: ReasonOptions = {}): Promise<string[]> {
+    return this.#decide(pull, { verb: 'reject', findings, reason: nonBlank(reason) });
   }
 
-  done(pull: PullName, findings: string[], { reason }: { reason?: string } = {}): Promise<string[]> {
-    return this.#decide(pull, { verb: 'done', findings, reason: unlessBlank(reason) });
+  done(pull: PullName, findings: string[], { reason }: ReasonOptions = {}): Promise<string[]> {
+    return this.#decide(pull, { verb: 'done', findings, reason: nonBlank(reason) });
   }
 
-  retry(pull: PullName, finding: string, { guidance }: { guidance?: string } = {}): Promise<string[]> {
-    return this.#decide(pull, { verb: 'retry', findings: [finding], guidance: unlessBlank(guidance) });
+  retry(pull: PullName, finding: string, { guidance }: GuidanceOptions = {}): Promise<string[]> {
+    return this.#decide(pull, { verb: 'retry', findings: [finding], guidance: nonBlank(guidance) });
   }
 
-  retier(
-    pull: PullName,
-    finding: string,
-    tier: Tier,
-    { guidance }: { guidance?: string } = {},
-  ): Promise<string[]> {
-    return this.#decide(pull, { verb: 'retier', findings: [finding], tier, guidance: unlessBlank(guidance) });
+  retier(pull: PullName, finding: string, tier: Tier, { guidance }: GuidanceOptions = {}): Promise<string[]> {
+    return this.#decide(pull, { verb: 'retier', findings: [finding], tier, guidance: nonBlank(guidance) });
   }
 
   async cap(pull: PullName, maxRounds: number): Promise<void> {
-    await this.#session.steer(pull, (handle) =>
-      handle.executeUpdate(messages.raiseCap, { args: [maxRounds] }),
-    );
+    await this.#session.steer(pull, (handle) => sendUpdate(handle, messages.raiseCap, maxRounds));
   }
 
   nudge(pull?: PullName): Promise<void> {
@@ -148,24 +153,25 @@ export class Togreen {
     return this.#session.steer(pull, (handle) => handle.signal(messages.resume));
   }
 
-  /** Waits a little for the run to stop. The cancellation holds even if no worker is there yet. */
-  async cancel(pull?: PullName): Promise<void> {
+  /**
+   * Waits up to 15 seconds for the run to end, and terminates one that is stuck. If `hasEnded` is false, the run
+   * ends as soon as a worker gets to it.
+   */
+  async cancel(pull?: PullName): Promise<{ hasEnded: boolean }> {
     const ref = await this.#session.resolve(pull);
-    const runs = await this.#session.openRuns();
-    await runs.steer(ref, (handle) => handle.signal(messages.cancel));
-    await runs.untilClosed(ref).catch(() => undefined);
+    return { hasEnded: await (await this.#session.openRuns()).cancel(ref) };
   }
 
-  /** Lets go of the connection. Runs go on. */
+  /** Closes the connection to Temporal. Runs go on without it. */
   close(): Promise<void> {
     return this.#session.close();
   }
 
   #decide(pull: PullName, decision: Decision): Promise<string[]> {
-    return this.#session.steer(pull, (handle) => handle.executeUpdate(messages.decide, { args: [decision] }));
+    return this.#session.steer(pull, (handle) => sendUpdate(handle, messages.decide, decision));
   }
 }
 
-function unlessBlank(text: string | undefined): string | undefined {
+function nonBlank(text: string | undefined): string | undefined {
   return text?.trim() === '' ? undefined : text;
 }

@@ -1,13 +1,13 @@
 import { createPrivateKey } from 'node:crypto';
 import { TogreenError } from '../core/errors.js';
-import { ask } from './ask.js';
+import { programOutput } from './program-output.js';
 import { type Env, variable } from './env.js';
 
 export interface Endpoint {
-  /** Without a final slash. */
+  /** This URL has no final slash. */
   apiUrl: string;
   graphqlUrl: string;
-  /** The web host, with its port if it has one. */
+  /** This is the host of the web pages, with its port if it has one. */
   host: string;
 }
 
@@ -30,7 +30,7 @@ export function isLoopback(host: string): boolean {
 
 export interface AppCredentials {
   appId: string;
-  /** PKCS #8, in PEM. */
+  /** The key is PKCS #8 in PEM format. */
   privateKey: string;
 }
 
@@ -44,13 +44,13 @@ export async function findCredentials(env: Env): Promise<Credentials> {
   );
 }
 
-/** For commands that can do without. What the environment names beats whoever is logged in to `gh`. */
+/** Returns null if there are none. A token or an App in the environment is preferred to the login of `gh`. */
 export async function lookUpCredentials(env: Env): Promise<Credentials | null> {
   const named = tokenInEnv(env);
   if (named !== undefined) return { token: named };
   const app = appInEnv(env);
   if (app) return app;
-  const token = await ask('gh', ['auth', 'token', '--hostname', endpointOf(env).host], { env });
+  const token = await programOutput('gh', ['auth', 'token', '--hostname', endpointOf(env).host], { env });
   return token === null ? null : { token };
 }
 
@@ -68,7 +68,7 @@ function appInEnv(env: Env): AppCredentials | null {
   return { appId, privateKey: readKey(key) };
 }
 
-/** Many stores of secrets keep only one line, so `\n` and base64 are taken too. */
+/** Many secret stores keep only one line, so the key may also be in base64 or have `\n` for its line breaks. */
 function readKey(text: string): string {
   const pem = text.includes('-----') ? text.replaceAll('\\n', '\n') : Buffer.from(text, 'base64');
   try {
@@ -86,7 +86,7 @@ function tokenInEnv(env: Env): string | undefined {
   for (const name of ['GITHUB_TOKEN', 'GH_TOKEN']) {
     const token = variable(env, name);
     if (token === undefined) continue;
-    // An HTTP client would refuse it with an error that quotes the whole header.
+    // An HTTP client would refuse such a token with an error that quotes it.
     if (/[^!-~]/.test(token)) {
       throw new TogreenError(
         `${name} holds a space, a line break or a non-ASCII character, so it is not a token. Set it again.`,

@@ -5,16 +5,16 @@ import { messageOf, TogreenError } from '../core/errors.js';
 import { type Env, variable } from './env.js';
 
 export interface Home {
-  /** The operator's `config.yml`. */
+  /** This folder holds the operator's `config.yml`. */
   configDir: string;
-  /** The database and the state of the embedded service. */
+  /** This folder holds the database and the state of the embedded service. */
   dataDir: string;
-  /** What can be fetched again: clones and the Temporal binary. */
+  /** This folder holds what can be downloaded again: clones and the Temporal binary. */
   cacheDir: string;
   logDir: string;
 }
 
-/** Names the folders without creating them; whoever writes to one calls `privateDir` first. */
+/** Returns the folders without creating them. Call `privateDir` before writing to one. */
 export function homeOf(env: Env, platform: NodeJS.Platform = process.platform): Home {
   const chosen = variable(env, 'TOGREEN_HOME');
   if (chosen) {
@@ -29,7 +29,7 @@ export function homeOf(env: Env, platform: NodeJS.Platform = process.platform): 
   return platform === 'darwin' ? macHome(env) : xdgHome(env);
 }
 
-/** All of togreen's own folders, which no command or agent may read. */
+/** Returns all of togreen's own folders, so that the sandbox can hide them from commands and agents. */
 export function foldersOf(env: Env): string[] {
   const { configDir, dataDir, cacheDir, logDir } = homeOf(env);
   return [configDir, dataDir, cacheDir, logDir];

@@ -4,14 +4,14 @@ import { type Clone, currentBranch, type Remote, remotesOf } from './clone.js';
 import type { Env } from './env.js';
 import { endpointOf, isLoopback } from './github.js';
 
-/** A branch stands for its open pull request, which only GitHub can name. */
+/** The user names a pull request or a branch. For a branch, GitHub must be asked for its open pull request. */
 export type Reference = { pull: PullRef } | { repo: RepoRef; branch: string };
 
 const NUMBER = /^#?(\d+)$/;
-const SHORT = /^([^/\s]+)\/([^/#\s]+)#(\d+)$/;
+const OWNER_REPO_NUMBER = /^([^/\s]+)\/([^/#\s]+)#(\d+)$/;
 const PULL_PATH = /^\/([^/]+)\/([^/]+)\/pulls?\/(\d+)(?:\.diff|\.patch)?(?:\/|$)/i;
 const LARGEST_NUMBER = 2 ** 31 - 1;
-const HOW = 'Name the pull request by its URL or as owner/repo#12.';
+const NAMING_ADVICE = 'Name the pull request by its URL or as owner/repo#12.';
 
 export async function resolveReference(text: string | undefined, clone: Clone): Promise<Reference> {
   const { host } = endpointOf(clone.env);
@@ -21,8 +21,8 @@ export async function resolveReference(text: string | undefined, clone: Clone): 
   const [, bare] = NUMBER.exec(written) ?? [];
   if (bare) return pullIn(baseRepo(await remotesOf(clone), host), bare);
 
-  const [, owner, repo, number] = SHORT.exec(written) ?? [];
-  if (owner && repo && number) return pullIn(safeRepo({ host, owner, repo }), number);
+  const [, owner, repo, number] = OWNER_REPO_NUMBER.exec(written) ?? [];
+  if (owner && repo && number) return pullIn(validatedRepo({ host, owner, repo }), number);
 
   return urlReference(written, host);
 }
@@ -30,12 +30,12 @@ export async function resolveReference(text: string | undefined, clone: Clone): 
 export function resolveRepository(text: string, env: Env): RepoRef {
   const [, owner, repo] = /^([^/\s]+)\/([^/#\s]+)$/.exec(text.trim()) ?? [];
   if (!owner || !repo) throw new TogreenError(`"${text}" is not a repository. Name it as owner/repo.`);
-  return safeRepo({ host: endpointOf(env).host, owner, repo });
+  return validatedRepo({ host: endpointOf(env).host, owner, repo });
 }
 
 function urlReference(text: string, host: string): Reference {
-  const spelled = /^https?:\/\//i.test(text) ? text : `https://${text}`;
-  const url = URL.canParse(spelled) ? new URL(spelled) : null;
+  const withScheme = /^https?:\/\//i.test(text) ? text : `https://${text}`;
+  const url = URL.canParse(withScheme) ? new URL(withScheme) : null;
   const [, owner, repo, number] = PULL_PATH.exec(url?.pathname ?? '') ?? [];
   if (!url || !owner || !repo || !number) {
     const shown = text.replace(/\/\/[^/]*@/, '//');
@@ -43,8 +43,8 @@ function urlReference(text: string, host: string): Reference {
       `"${shown}" is not a pull request. Give its URL, owner/repo#12, or 12 in a clone.`,
     );
   }
-  if (!isServedBy(url.host, host)) throw otherHost('That pull request', url.host, host);
-  return pullIn(safeRepo({ host, owner, repo }), number);
+  if (!isServedBy(url.host, host)) throw otherHostError('That pull request', url.host, host);
+  return pullIn(validatedRepo({ host, owner, repo }), number);
 }
 
 async function branchReference(clone: Clone, host: string): Promise<Reference> {
@@ -53,7 +53,7 @@ async function branchReference(clone: Clone, host: string): Promise<Reference> {
     (remote) => remote.name === branch?.remote && isServedBy(remote.host, host),
   );
   const repo = baseRepo(tracked?.length ? tracked : remotes, host);
-  if (!branch) throw new TogreenError(`HEAD is detached, so there is no current branch. ${HOW}`);
+  if (!branch) throw new TogreenError(`HEAD is detached, so there is no current branch. ${NAMING_ADVICE}`);
 
   // `gh pr checkout` records a pull request's own ref as the upstream when it cannot track its branch.
   const [, number] = /^refs\/pull\/(\d+)\/head$/.exec(branch.upstream ?? '') ?? [];
@@ -61,43 +61,45 @@ async function branchReference(clone: Clone, host: string): Promise<Reference> {
   return { repo, branch: branch.pushedAs };
 }
 
-/** As in the GitHub CLI: the chosen default, then the repository that a fork was made from, then origin. */
+/** Picks a remote as the GitHub CLI does: the chosen default, then `upstream`, then `origin`. */
 function baseRepo(remotes: Remote[] | null, host: string): RepoRef {
-  if (!remotes) throw new TogreenError(`This folder is not in a git clone. ${HOW}`);
+  if (!remotes) throw new TogreenError(`This folder is not in a git clone. ${NAMING_ADVICE}`);
   const rank = ({ isDefault, name }: Remote): number =>
     isDefault ? 3 : ['origin', 'upstream'].indexOf(name) + 1;
   const ranked = remotes.toSorted((a, b) => rank(b) - rank(a));
   const remote = ranked.find((candidate) => isServedBy(candidate.host, host));
-  if (remote) return safeRepo({ host, owner: remote.owner, repo: remote.repo });
-  if (ranked[0]) throw otherHost(`The remote "${ranked[0].name}"`, ranked[0].host, host);
-  throw new TogreenError(`This clone has no remote on ${host}. ${HOW}`);
+  if (remote) return validatedRepo({ host, owner: remote.owner, repo: remote.repo });
+  if (ranked[0]) throw otherHostError(`The remote "${ranked[0].name}"`, ranked[0].host, host);
+  throw new TogreenError(`This clone has no remote on ${host}. ${NAMING_ADVICE}`);
 }
 
 export function repoOfRemote(remote: Remote, { env }: Clone): RepoRef {
   return baseRepo([remote], endpointOf(env).host);
 }
 
-/** A stand-in on loopback answers for any host. Ports are ignored, since ssh and the API differ in theirs. */
+/** A fake GitHub on loopback serves any host. Ports are ignored, because ssh and the API use different ones. */
 function isServedBy(named: string, host: string): boolean {
   const bare = (name: string): string => name.replace(/^(www|ssh)\./, '').replace(/:\d+$/, '');
   return isLoopback(host) || bare(named) === bare(host);
 }
 
-function otherHost(subject: string, named: string, host: string): TogreenError {
+function otherHostError(subject: string, named: string, host: string): TogreenError {
   return new TogreenError(
     `${subject} is on ${named}, but togreen talks to ${host}. Set GITHUB_API_URL to the API of ${named}.`,
   );
 }
 
-/** Owner and repository become parts of URLs, folder names and workflow ids. */
-function safeRepo(ref: RepoRef): RepoRef {
+/** The names are checked because they become parts of URLs, folder names and workflow ids. */
+function validatedRepo(ref: RepoRef): RepoRef {
   const isSafe = /^\w[\w-]{0,99}$/.test(ref.owner) && /^(?!\.\.?$)[\w.-]{1,100}$/.test(ref.repo);
   if (isSafe) return ref;
-  throw new TogreenError(`"${ref.owner}/${ref.repo}" is not the name of a GitHub repository. ${HOW}`);
+  throw new TogreenError(
+    `"${ref.owner}/${ref.repo}" is not the name of a GitHub repository. ${NAMING_ADVICE}`,
+  );
 }
 
 function pullIn(repo: RepoRef, digits: string): Reference {
   const number = Number(digits);
   if (number >= 1 && number <= LARGEST_NUMBER) return { pull: { ...repo, number } };
-  throw new TogreenError(`${digits} is not the number of a pull request. ${HOW}`);
+  throw new TogreenError(`${digits} is not the number of a pull request. ${NAMING_ADVICE}`);
 }

@@ -3,13 +3,13 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, TogreenError } from '../core/errors.js';
-import { DEFAULT_SETTINGS, type Settings } from '../core/settings.js';
+import { type Layer, mergeLayers, type Settings, SETTINGS_TABLE } from '../core/settings.js';
 import type { Env } from './env.js';
 import { expandTilde, homeOf } from './home.js';
-import { type Layer, operatorSchema, repositorySchema } from './schema.js';
+import { operatorSchema, repositorySchema } from './schema.js';
 
 export interface ConfigFile {
-  /** How messages refer to the file. */
+  /** Error messages call the file by this name. */
   name: string;
   text: string;
 }
@@ -17,35 +17,34 @@ export interface ConfigFile {
 export interface SettingSources {
   operator: ConfigFile | null;
   repository: ConfigFile | null;
-  /** In the shape of a file: `{ maxRounds: 5, wait: { poll: '10s' } }`. */
+  /** Flags have the shape of a config file: `{ maxRounds: 5, wait: { poll: '10s' } }`. */
   flags: Record<string, unknown>;
 }
 
-/** The first that exists counts. */
+/** togreen reads the first of these files that exists. */
 export const REPOSITORY_CONFIG_PATHS = ['.github/togreen.yml', '.github/togreen.yaml'] as const;
 
 const OPERATOR_CONFIG_NAMES = ['config.yml', 'config.yaml'];
 
-/** Flags beat the repository's file, which beats the operator's. */
+/** Flags override the repository's file, which overrides the operator's. */
 export function resolveSettings({ operator, repository, flags }: SettingSources): Settings {
-  const layers = [
+  return mergeLayers([
     readLayer(operator, operatorSchema),
     readLayer(repository, repositorySchema),
     validate('Options', flags, operatorSchema),
-  ];
-  return layers.reduce(overlay, structuredClone(DEFAULT_SETTINGS));
+  ]);
 }
 
 export function readOperatorConfig(env: Env): Promise<ConfigFile | null> {
   return readFirst(homeOf(env).configDir, OPERATOR_CONFIG_NAMES);
 }
 
-/** The repository's file as it stands in a working tree. Runs never go by this one. */
+/** Reads the repository's file from a working tree. Runs do not use this: they read the default branch. */
 export function readWorkingConfig(root: string): Promise<ConfigFile | null> {
   return readFirst(root, REPOSITORY_CONFIG_PATHS);
 }
 
-/** The operator's `temporalBinary`, as an absolute path. */
+/** Returns the operator's `temporalBinary` as an absolute path. */
 export async function configuredTemporalBinary(env: Env): Promise<string | null> {
   const { temporalBinary } = readLayer(await readOperatorConfig(env), operatorSchema);
   return temporalBinary ? resolve(homeOf(env).configDir, expandTilde(temporalBinary, env)) : null;
@@ -55,9 +54,16 @@ export async function configuredNotifications(env: Env): Promise<NonNullable<Lay
   return readLayer(await readOperatorConfig(env), operatorSchema).notify ?? {};
 }
 
+/** Returns how many agents and `verify` commands one worker may run at once. */
+export async function configuredMaxAgents(env: Env): Promise<number> {
+  return (
+    readLayer(await readOperatorConfig(env), operatorSchema).maxAgents ?? SETTINGS_TABLE.maxAgents.default
+  );
+}
+
 async function readFirst(folder: string, paths: readonly string[]): Promise<ConfigFile | null> {
   for (const path of paths) {
-    const name = await inAnyCase(join(folder, path));
+    const name = await findIgnoringCase(join(folder, path));
     try {
       return { name, text: decode(await readFile(name)) };
     } catch (error) {
@@ -68,22 +74,11 @@ async function readFirst(folder: string, paths: readonly string[]): Promise<Conf
   return null;
 }
 
-async function inAnyCase(path: string): Promise<string> {
+async function findIgnoringCase(path: string): Promise<string> {
   const wanted = basename(path);
   const names = await readdir(dirname(path)).catch((): string[] => []);
   const found = names.includes(wanted) ? wanted : names.find((name) => name.toLowerCase() === wanted);
   return join(dirname(path), found ?? wanted);
-}
-
-function overlay(settings: Settings, layer: Layer): Settings {
-  const chosen = Object.entries(layer).filter(([key]) => key in settings);
-  return {
-    ...settings,
-    ...Object.fromEntries(chosen),
-    budget: { ...settings.budget, ...layer.budget },
-    labels: { ...settings.labels, ...layer.labels },
-    wait: { ...settings.wait, ...layer.wait },
-  };
 }
 
 function readLayer(file: ConfigFile | null, schema: z.ZodType<Layer>): Layer {
@@ -114,7 +109,7 @@ function validate(source: string, input: unknown, schema: z.ZodType<Layer>): Lay
   throw new TogreenError(problems.join('\n'));
 }
 
-/** Some editors save UTF-16, and mark it. */
+/** Some editors save UTF-16, which starts with a byte order mark. */
 function decode(bytes: Buffer): string {
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
   return new TextDecoder(encoding).decode(bytes);

@@ -1,41 +1,45 @@
-/** What `togreen init` writes: every line shows a default, and is switched on by removing its `#`. */
+import { stringify } from 'yaml';
+import { helpOf, isSetting, type Setting, settingsIn, type Table } from '../core/setting-kinds.js';
+import { SETTINGS_TABLE } from '../core/settings.js';
+import { formatDuration } from './duration.js';
+
+const HEADER =
+  '## togreen reads this file from the default branch. Each setting shows its default.\n' +
+  '## To change one, remove the # before it.\n';
+
+/** Returns the file that `togreen init` writes. It changes nothing until a line is uncommented. */
 export function starterConfig(): string {
-  return `## togreen reads this file from the default branch. Each line shows the default.
+  const paragraphs = Object.entries<Setting | Table>(SETTINGS_TABLE)
+    .filter(([, entry]) => isShown(entry))
+    .map(([key, entry]) => `${commentOn(entry)}# ${key}: ${defaultOf(entry)}\n`);
+  return [HEADER, ...paragraphs].join('\n');
+}
 
-## auto finds the bots that are active here. Or list them: copilot, coderabbit, codex,
-## greptile, gemini, bugbot, sourcery, claude.
-# reviewers: auto
+function isShown(entry: Setting | Table): boolean {
+  return settingsIn({ entry }).some(({ inStarter }) => inStarter);
+}
 
-## Read when they have spoken, never waited for.
-# optionalReviewers: []
+function commentOn(entry: Setting | Table): string {
+  if (isSetting(entry)) return `## ${helpOf(entry).replace(/^./, (first) => first.toUpperCase())}.\n`;
+  return settingsIn(entry)
+    .filter(({ inStarter }) => inStarter)
+    .map((setting) => `## ${setting.path.join('.')}: ${helpOf(setting)}.\n`)
+    .join('');
+}
 
-## The mildest finding that counts: nit, low, medium or high.
-# minSeverity: nit
-
-## Rounds of fixes before a person decides whether to go on.
-# maxRounds: 3
-
-## Which fixes need your confirmation: standard, conservative, confirm (all) or auto.
-# triage: standard
-
-## When CI is red: fix or ask.
-# onRedCi: fix
-
-## Merge when green: off, squash, merge or rebase.
-# merge: off
-
-## Commands that install dependencies, such as [npm ci].
-# setup: []
-
-## Commands that must pass before a push, such as [npm test].
-# verify: []
-
-## Files that are never changed without a person.
-# protectedPaths: ['.github/**']
-
-## The most that one pull request spends on a model.
-# budget: { usd: 10 }
-
-# wait: { poll: 30s, settle: 3m, checks: 2m, ci: 2h, review: 20m, approval: 24h }
-`;
+/** A group stays on one line, so that removing one `#` always leaves a valid file. */
+function defaultOf(entry: Setting | Table): string {
+  if (!isSetting(entry)) {
+    const shown = Object.entries(entry).filter(([, member]) => isShown(member));
+    return `{ ${shown.map(([key, member]) => `${key}: ${defaultOf(member)}`).join(', ')} }`;
+  }
+  if (entry.kind.type === 'duration' && typeof entry.default === 'number')
+    return formatDuration(entry.default);
+  return stringify(entry.default, {
+    collectionStyle: 'flow',
+    flowCollectionPadding: false,
+    lineWidth: 0,
+    // People copy the style of a list's items, and a glob that starts with * needs its quotes.
+    defaultStringType: Array.isArray(entry.default) ? 'QUOTE_SINGLE' : 'PLAIN',
+  }).trim();
 }

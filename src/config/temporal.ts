@@ -8,11 +8,11 @@ const GRPC_NOT_FOUND = 5;
 export interface TemporalTarget {
   address: string;
   namespace: string;
-  /** For the client and the worker alike: the address, TLS, the API key and metadata. */
+  /** The client and the worker both connect with these: the address, TLS, the API key and metadata. */
   connectionOptions: ClientConnectConfig['connectionOptions'];
 }
 
-/** The server that `TEMPORAL_ADDRESS` and Temporal's other variables name, or null for the embedded one. */
+/** Returns the server that Temporal's environment variables name, or null if the embedded one is to be used. */
 export async function namedTemporal(env: Env): Promise<TemporalTarget | null> {
   const address = variable(env, 'TEMPORAL_ADDRESS');
   if (address === undefined) return null;
@@ -52,7 +52,7 @@ export async function requireNamespace(
   try {
     await service.describeNamespace({ namespace });
   } catch (error) {
-    // A key may be allowed to run workflows in a namespace that it cannot describe.
+    // Other errors are ignored, because an API key may run workflows in a namespace that it may not describe.
     if ((error as { code?: unknown }).code !== GRPC_NOT_FOUND) return;
     throw new TogreenError(
       `Temporal at ${address} has no namespace "${namespace}". Create it, or set TEMPORAL_NAMESPACE to one that exists.`,

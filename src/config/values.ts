@@ -1,4 +1,4 @@
-// The kinds of value that a setting can have, each read the way people write it.
+// These schemas read the values of settings the way people write them, and say how to correct a wrong one.
 import { closest, distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { parseDuration } from './duration.js';
@@ -21,7 +21,7 @@ function scalar<T>(read: (text: string) => T | null, advice: (text: string) => s
   });
 }
 
-export function text(advice: string, pattern = /./): z.ZodType<string> {
+export function text(advice: string, pattern: RegExp): z.ZodType<string> {
   return scalar(
     (written) => (pattern.test(written) ? written : null),
     () => advice,
@@ -34,7 +34,7 @@ export const yesOrNo = scalar(
   () => 'Use true or false.',
 );
 
-export function count(least: number, most: number): z.ZodType<number> {
+export function wholeNumber(least: number, most: number): z.ZodType<number> {
   return scalar(
     (written) =>
       /^\d+$/.test(written) && Number(written) >= least && Number(written) <= most ? Number(written) : null,
@@ -67,7 +67,7 @@ export function oneOf<const T extends string>(options: readonly T[]): z.ZodType<
   );
 }
 
-/** One item may stand without brackets. */
+/** A single item needs no brackets. */
 export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   return z.preprocess((input): unknown => (Array.isArray(input) ? input : [input]), z.array(item));
 }
@@ -79,7 +79,7 @@ export function namesOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
     .transform((names) => [...new Set(names)]);
 }
 
-/** Unlike a union, reports only the problems of the form that the writer meant. */
+/** Picks a schema by looking at the input. A zod union would report the problems of every alternative. */
 export function byForm<T>(choose: (input: unknown) => z.ZodType<T>): z.ZodType<T> {
   return z.unknown().transform((input, context) => {
     const result = choose(input).safeParse(input);

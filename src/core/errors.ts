@@ -6,7 +6,7 @@ export class TogreenError extends Error {
   override readonly name: string = 'TogreenError';
 }
 
-/** A problem that time removes: a dropped connection, a 502, a rate limit. */
+/** A temporary problem that is worth a retry, such as a dropped connection, a 502 or a rate limit. */
 export class PassingError extends Error {
   override readonly name: string = 'PassingError';
 

@@ -4,8 +4,8 @@ const LANES = [
 ];
 
 /**
- * Eight characters that name their parts. Workflow code has no `node:crypto`, and these only need to
- * differ. They are stored on pull requests, so the function must never change.
+ * Hashes its arguments into a key of eight characters. The hash is hand-written because workflow code has no
+ * `node:crypto`, and it need not be secure. Keys are stored on pull requests, so it must never change.
  */
 export function keyOf(...parts: (string | number | null | undefined)[]): string {
   const text = JSON.stringify(parts);

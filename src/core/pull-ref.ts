@@ -1,3 +1,4 @@
+/** Names a repository on a GitHub host. */
 export interface RepoRef {
   /** The web host, with its port if it has one: `github.com`. */
   host: string;
@@ -5,11 +6,12 @@ export interface RepoRef {
   repo: string;
 }
 
+/** Names a pull request on a GitHub host. */
 export interface PullRef extends RepoRef {
   number: number;
 }
 
-/** What the id of each workflow in a repository starts with. */
+/** Returns the prefix that the ids of all workflows for this repository share. */
 export function idPrefixOf({ host, owner, repo }: RepoRef): string {
   return `togreen/${host}/${owner}/${repo}/`.toLowerCase();
 }
@@ -18,9 +20,14 @@ export function workflowIdOf(ref: PullRef): string {
   return `${idPrefixOf(ref)}${ref.number}`;
 }
 
-/** A worker holds the token of one host, so each host has its own queue. */
+/** A worker holds the token for one host, so each host has its own Temporal task queue. */
 export function taskQueueOf(host: string): string {
   return `togreen/${host}`.toLowerCase();
+}
+
+/** Agents and `verify` have a queue of their own, so that reading and steering never wait for them. */
+export function agentQueueOf(host: string): string {
+  return `${taskQueueOf(host)}/agents`;
 }
 
 export function nameOf({ owner, repo, number }: PullRef): string {

@@ -1,6 +1,6 @@
 export const REDACTED = '[redacted]';
 
-/** Shorter values, such as `1` or `false`, would match ordinary words. */
+/** Shorter secrets are not redacted, because values such as `1` or `false` would match ordinary text. */
 export const SHORTEST_SECRET = 6;
 
 // Every pattern begins with a literal or at the start of a word, so each stretch of text is read once.
@@ -28,7 +28,7 @@ const JWT = /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
 const KEY_LABEL = '[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----';
 const KEY_BEGIN = new RegExp(`-----BEGIN ${KEY_LABEL}`);
 const KEY_END = new RegExp(`-----END ${KEY_LABEL}`);
-/** What is left of a key whose end was cut off. */
+/** This matches the rest of a private key whose END line was cut off. */
 const KEY_BODY = /^(?:(?:\s|\\[nr]){0,40}[A-Za-z0-9+/=]{16,4096}){0,200}/;
 
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,256}:)(?![$<{*])[^\s/]{1,2048}(?=@)/g;
@@ -43,7 +43,7 @@ const SECRET_NAME =
 const ASSIGNED = /(?<![\w-])([\w-]+)["']?([ \t]{0,8}[:=][ \t]{0,8})/g;
 const VALUE = /^(?:"([^"\n]*)"|'([^'\n]*)'|["']?([^\s"'`]+))/;
 const MAX_VALUE_LENGTH = 8192;
-/** A variable, a mask or a constant stands where the secret would. */
+/** These values are not secrets: they are variables, masks or constants. */
 const PLACEHOLDER = /^(?:[$<{[(*=>%]|(?:true|false|null|none|undefined|string)\b|\d{1,5}\W?$)/i;
 const EXPRESSION = /^[A-Za-z_][\w.]*[([]|^(?:process|os|env|secrets|config|this|self)\./;
 const CAMEL_CASE = /^[a-z]+\d{0,3}(?:[A-Z.][a-z]{2,}\d{0,3})+[;,)]*$/;
@@ -92,7 +92,7 @@ function withoutAssignments(text: string): string {
       VALUE.exec(text.slice(start, start + MAX_VALUE_LENGTH)) ?? [];
     const value = double ?? single ?? bare ?? '';
     const isSecret = isSecretValue(name, operator, value, bare === undefined);
-    // A long value is passed over either way, so that it is not read again for each name inside it.
+    // A long value is skipped even if it is no secret, so that it is not scanned again for each name inside it.
     if (!isSecret && written.length < 100) continue;
     const at = written.lastIndexOf(value);
     kept += text.slice(position, start);

@@ -8,7 +8,7 @@ export function counted(count: number, noun: string): string {
 
 export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
-  // Half a surrogate pair is not valid text.
+  // The cut must not leave half of a surrogate pair, which is not valid text.
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
@@ -16,7 +16,7 @@ export function oneLine(text: string, length: number): string {
   return shorten(text.replace(/\s+/g, ' ').trim(), length);
 }
 
-/** "a, b and c", or "a, b, c and 4 more". */
+/** Joins items as "a, b and c", or as "a, b, c and 4 more" when there are too many. */
 export function listed(items: string[], most = 5): string {
   const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1) ?? ''}`;

@@ -1,10 +1,10 @@
 // The demo's coding agent. It speaks the protocol of a custom agent, and follows the story in place of a model.
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { Task } from '../agents/agent.js';
-import { CI_FIX, type Edit, type Point, POINTS } from './story.js';
+import { CI_FIX, type Edit, type ScriptedFinding, FINDINGS } from './story.js';
 
-function pointOf(body: string): Point | undefined {
-  return POINTS.find((point) => body.includes(point.body));
+function findingOf(body: string): ScriptedFinding | undefined {
+  return FINDINGS.find((finding) => body.includes(finding.body));
 }
 
 function apply(edits: Edit[]): void {
@@ -17,11 +17,11 @@ function apply(edits: Edit[]): void {
 function answer(task: Task): unknown {
   switch (task.task) {
     case 'assess':
-      return { findings: task.findings.map(({ id, body }) => ({ id, ...pointOf(body)?.assessment })) };
+      return { findings: task.findings.map(({ id, body }) => ({ id, ...findingOf(body)?.assessment })) };
     case 'fix':
       return {
         findings: task.findings.map(({ id, body }) => {
-          const fix = pointOf(body)?.fix;
+          const fix = findingOf(body)?.fix;
           apply(fix?.edits ?? []);
           return {
             id,

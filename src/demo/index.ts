@@ -6,16 +6,16 @@ import { EXIT, type ExitCode, type Io } from '../cli/io.js';
 import { builtFile } from '../config/build.js';
 import { TogreenError } from '../core/errors.js';
 import { counted } from '../core/words.js';
-import { describeService } from '../service/index.js';
-import { setStage, type Stage } from './stage.js';
+import { describeService } from '../temporal/index.js';
+import { createEnvironment, type DemoEnvironment } from './environment.js';
 
-/** The real CLI, workflow and git, against a stand-in for GitHub with a scripted reviewer and agent. */
+/** Runs the real CLI, workflow and git against a stand-in for GitHub, with a scripted reviewer and agent. */
 export async function runDemo(io: Io, keep: boolean): Promise<ExitCode> {
   const interrupted = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupted.abort());
-  const stage = await setStage((line) => io.progress(line));
+  const environment = await createEnvironment((line) => io.progress(line));
   try {
-    await perform(stage, io, interrupted.signal);
+    await playStory(environment, io, interrupted.signal);
     if (keep) {
       io.progress('The Temporal UI stays up until Ctrl-C.');
       await once(interrupted.signal, 'abort');
@@ -25,11 +25,15 @@ export async function runDemo(io: Io, keep: boolean): Promise<ExitCode> {
     if (interrupted.signal.aborted) return EXIT.noVerdict;
     throw error;
   } finally {
-    await stage.strike();
+    await environment.close();
   }
 }
 
-async function perform({ pull, env, cacheDir }: Stage, io: Io, cancelSignal: AbortSignal): Promise<void> {
+async function playStory(
+  { pull, env, cacheDir }: DemoEnvironment,
+  io: Io,
+  cancelSignal: AbortSignal,
+): Promise<void> {
   const out = io.isJson ? process.stderr : process.stdout;
   const say = (text: string): void => void out.write(`\n${colors.bold(colors.blue(text))}\n`);
   const togreen = async (expected: ExitCode, ...args: string[]): Promise<void> => {

@@ -1,4 +1,4 @@
-import type { Assessment } from '../core/finding.js';
+import type { Assessment } from '../core/pull/finding.js';
 
 /** Replaces text in a file. With no `from`, it appends. */
 export interface Edit {
@@ -7,11 +7,12 @@ export interface Edit {
   to: string;
 }
 
-/** One remark of the scripted reviewer, with what the scripted agent makes of it. */
-export interface Point {
-  /** The review that raises it, and the text of the line that it is about. */
+/** One finding of the scripted reviewer, with the scripted agent's assessment and fix. */
+export interface ScriptedFinding {
+  /** Which review raises the finding, counted from 1. */
   review: number;
   path: string;
+  /** Text that identifies the line that the finding is about. */
   at: string;
   body: string;
   suggestion?: string;
@@ -37,7 +38,7 @@ export const CI_FIX = {
   ],
 };
 
-export const POINTS: Point[] = [
+export const FINDINGS: ScriptedFinding[] = [
   {
     review: 1,
     path: DISCOUNT,

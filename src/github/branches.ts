@@ -2,12 +2,13 @@ import { z } from 'zod';
 import type { PullContext, RepoContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import { queryPull, queryRepository } from './graphql.js';
+import { whyLongLived, whyShared } from './long-lived-branch.js';
 import { readBack } from './read-back.js';
 import { findPullOfBranch } from './repository.js';
 import { list, write } from './rest.js';
 import { refTip } from './values.js';
 
-/** Has GitHub merge the base into the branch. Does nothing once the branch has left `expectedHead`. */
+/** Asks GitHub to merge the base into the branch. It does nothing if the branch is no longer at `expectedHead`. */
 export async function updateBranch(ctx: PullContext, expectedHead: string): Promise<{ refused?: string }> {
   async function hasMoved(): Promise<boolean> {
     const { headRefOid, headRef } = await queryPull(
@@ -36,7 +37,7 @@ export async function updateBranch(ctx: PullContext, expectedHead: string): Prom
 
 export interface Deletion {
   branch: string;
-  /** Where pull requests that are stacked on the branch go. */
+  /** Pull requests that target the deleted branch are retargeted to this one. */
   base: string;
   expectedTip: string;
 }
@@ -46,29 +47,34 @@ export interface DeleteResult {
   reason?: string;
 }
 
-export async function deleteBranch(ctx: RepoContext, deletion: Deletion): Promise<DeleteResult> {
+/** Deletes the branch of a merged pull request, but only if it is plainly that pull request's own. */
+export async function deleteBranch(ctx: PullContext, deletion: Deletion): Promise<DeleteResult> {
   const { branch, base } = deletion;
-  const atFirst = await settledResult(ctx, deletion);
+  const atFirst = await resultWithoutDeleting(ctx, deletion);
   if (atFirst) return atFirst;
   const openPull = await findPullOfBranch(ctx, branch);
   if (openPull !== null) return { deleted: false, reason: `#${openPull} is still open from ${branch}` };
 
-  const obstacle = await retargetStacked(ctx, branch, base);
+  const own = { number: ctx.ref.number, branch };
+  const obstacle =
+    (await whyLongLived(ctx, own)) ??
+    (await whyShared(ctx, own)) ??
+    (await retargetStacked(ctx, branch, base));
   if (obstacle) return { deleted: false, reason: obstacle };
-  // The request cannot name the tip that it expects, so look again just before it.
-  const atLast = await settledResult(ctx, deletion);
+  // GitHub cannot make the deletion depend on the branch's tip, so the tip is checked again just before it.
+  const atLast = await resultWithoutDeleting(ctx, deletion);
   if (atLast) return atLast;
 
   const route = 'DELETE /repos/{owner}/{repo}/git/refs/{ref}';
   const call = { action: 'delete the branch', route, params: { ref: `heads/${branch}` } };
   const outcome = await orRefusal(write(ctx, call, z.unknown()));
-  const look = (): Promise<DeleteResult | null> => settledResult(ctx, deletion);
+  const look = (): Promise<DeleteResult | null> => resultWithoutDeleting(ctx, deletion);
   if (outcome instanceof Refusal) return (await look()) ?? { deleted: false, reason: outcome.reason };
   return (await readBack(ctx, look, Boolean)) ?? { deleted: false, reason: `GitHub still lists ${branch}` };
 }
 
-/** The result, if the branch is gone or must stay. Null while it is there and may go. */
-async function settledResult(
+/** Returns the result if the branch is already gone or must stay, and null if it can be deleted. */
+async function resultWithoutDeleting(
   ctx: RepoContext,
   { branch, expectedTip }: Deletion,
 ): Promise<DeleteResult | null> {
@@ -88,7 +94,7 @@ async function settledResult(
     : { deleted: false, reason: `${branch} has commits that were not merged` };
 }
 
-/** Deleting a branch closes the pull requests that target it. Gives the reason if one cannot be moved. */
+/** Retargets the pull requests that deleting the branch would close. Returns the reason if one cannot be moved. */
 async function retargetStacked(ctx: RepoContext, branch: string, base: string): Promise<string | null> {
   const params = { base: branch, state: 'open' };
   const listing = { action: 'list pull requests', route: 'GET /repos/{owner}/{repo}/pulls', params };
@@ -101,7 +107,7 @@ async function retargetStacked(ctx: RepoContext, branch: string, base: string): 
   return null;
 }
 
-/** Gives the reason if the pull request cannot be moved to this base. */
+/** Changes a pull request's base. Returns null, or the reason why that failed. */
 export async function retarget(ctx: RepoContext, number: number, base: string): Promise<string | null> {
   const route = 'PATCH /repos/{owner}/{repo}/pulls/{pull_number}';
   const call = { action: 'retarget a pull request', route, params: { pull_number: number }, body: { base } };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PassingError } from '../core/errors.js';
-import type { CheckRun, Facts, WorkflowRun } from '../core/facts.js';
+import type { CheckRun, Facts, WorkflowRun } from '../core/pull/facts.js';
 import type { RepoContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import { list, type Listing } from './rest.js';
@@ -46,6 +46,7 @@ export const workflowRun = z
     workflow_id: z.number(),
     check_suite_id: z.number().nullish(),
     name: optionalText,
+    path: optionalText,
     event: z.string(),
     run_attempt: z.number().default(1),
     status: z.string().nullable(),
@@ -57,6 +58,8 @@ export const workflowRun = z
     workflowId: run.workflow_id,
     suiteId: run.check_suite_id ?? null,
     name: run.name,
+    // A workflow that a ruleset requires has its ref after the path.
+    path: run.path.replace(/(\.ya?ml)@.*/, '$1'),
     event: run.event,
     attempt: run.run_attempt,
     status: run.status ?? 'queued',
@@ -69,7 +72,7 @@ const workflowRunPage = z
   .object({ workflow_runs: z.array(workflowRun) })
   .transform((page) => page.workflow_runs);
 
-/** Everything that CI has reported on one commit. Annotations are left out. */
+/** Reads everything that CI has reported on one commit, except annotations. */
 export async function readChecks(
   ctx: RepoContext,
   sha: string,

@@ -1,21 +1,23 @@
 import { Octokit } from '@octokit/rest';
+import { LRUCache } from 'lru-cache';
 import { messageOf, PassingError, TogreenError } from '../core/errors.js';
 import type { PullRef, RepoRef } from '../core/pull-ref.js';
-import { Allowance } from './allowance.js';
-import { BoundedCache } from './bounded-cache.js';
-import { httpFailure, reasonOf, type Answer } from './failures.js';
-import { Pace } from './pace.js';
+import { RateLimits } from './rate-limits.js';
+import { ExpiringCache } from './expiring-cache.js';
+import { httpFailure, reasonOf, type GitHubResponse } from './failures.js';
+import { Throttle } from './throttle.js';
 
+/** The first argument of every GitHub call: which client to use, on which repository, and how to pace it. */
 export interface RepoContext {
   github: GitHub;
   ref: RepoRef;
   signal?: AbortSignal;
   /**
-   * The pause that this caller leaves after the previous write. GitHub asks for a second.
-   * Zero is for a server without secondary limits, and turns off all pacing.
+   * How long to wait after the previous write. GitHub asks for a second.
+   * Zero is for a server without secondary rate limits, and turns off all pacing.
    */
   writeGapMs?: number;
-  /** The caller is only waiting, and leaves the last of the hourly allowance to people. */
+  /** A caller that only polls sets this, so that it stops before the token's hourly limit is used up. */
   keepsReserve?: boolean;
 }
 
@@ -30,15 +32,16 @@ export interface GitHubOptions {
   timeoutMs?: number;
 }
 
+/** One HTTP request to GitHub. */
 export interface Call {
-  /** What it is for, to complete "The token may not …". */
+  /** What the request is for, worded to complete "The token may not …" in an error message. */
   action: string;
-  /** As GitHub's reference writes it: `GET /repos/{owner}/{repo}`. */
+  /** The method and path as GitHub's reference writes them, such as `GET /repos/{owner}/{repo}`. */
   route: string;
-  /** For the route and the query string. The context supplies `owner` and `repo`. */
+  /** The values for the route and the query string. The context supplies `owner` and `repo`. */
   params?: Record<string, string | number>;
   body?: Record<string, unknown>;
-  /** Answer with a redirect instead of following it. */
+  /** When this is set, a redirect is returned instead of followed. */
   keepRedirect?: boolean;
 }
 
@@ -47,19 +50,21 @@ const TIMEOUT_MS = 30_000;
 const WRITE_GAP_MS = 1000;
 const CACHED_CHARACTERS = 32_000_000;
 const CACHED_PERMISSIONS = 10_000;
+const PERMISSION_LIFE_MS = 5 * 60_000;
 
-/** One token's connection to one host. Whoever shares it shares its caches, its allowance and its pace. */
+/** The client for one token on one host. All its callers share its caches, its rate limits and its throttle. */
 export class GitHub {
   readonly graphqlUrl: string;
   readonly timeoutMs: number;
-  readonly allowance = new Allowance();
-  readonly permissions = new BoundedCache<{ canWrite: boolean; readAt: number }>(CACHED_PERMISSIONS);
-  readonly #bodies = new BoundedCache<{ etag: string; json: string }>(
-    CACHED_CHARACTERS,
+  readonly rateLimits = new RateLimits();
+  /** Whether a person has write access, by `owner/repo/login`. */
+  readonly permissions = new ExpiringCache<boolean>({ max: CACHED_PERMISSIONS, ttl: PERMISSION_LIFE_MS });
+  readonly #bodies = new LRUCache<string, { etag: string; json: string }>({
+    maxSize: CACHED_CHARACTERS,
     // The constant stands for the key and the entry itself, so that empty lists weigh something too.
-    ({ json }) => json.length + 500,
-  );
-  readonly #pace = new Pace();
+    sizeCalculation: ({ json }) => json.length + 500,
+  });
+  readonly #throttle = new Throttle();
   readonly #octokit: Octokit;
   #token: string;
 
@@ -78,7 +83,7 @@ export class GitHub {
     this.timeoutMs = timeoutMs;
   }
 
-  /** A conditional request: an answer that has not changed costs none of the hourly allowance. */
+  /** Sends a GET with the last ETag, because an unchanged response does not count against the hourly limit. */
   async read(ctx: RepoContext, call: Call): Promise<unknown> {
     const key = JSON.stringify([ctx.ref.owner, ctx.ref.repo, call.route, call.params]);
     const cached = this.#bodies.get(key);
@@ -89,28 +94,28 @@ export class GitHub {
     return data;
   }
 
-  async waitForTurnToWrite({ signal, writeGapMs = WRITE_GAP_MS }: RepoContext): Promise<void> {
-    if (writeGapMs > 0) await this.#pace.turnToWrite(writeGapMs, signal);
+  async waitToWrite({ signal, writeGapMs = WRITE_GAP_MS }: RepoContext): Promise<void> {
+    if (writeGapMs > 0) await this.#throttle.waitToWrite(writeGapMs, signal);
   }
 
   /** Sends one request, once. Any status from 400 up is thrown as a classified error. */
-  async send(ctx: RepoContext, call: Call, headers: Record<string, string> = {}): Promise<Answer> {
+  async send(ctx: RepoContext, call: Call, headers: Record<string, string> = {}): Promise<GitHubResponse> {
     const resource = call.route.endsWith(this.graphqlUrl) ? 'graphql' : 'core';
-    const admit = (): void => this.allowance.admit(resource, ctx.keepsReserve ?? false);
-    admit();
-    if (ctx.writeGapMs !== 0) await this.#pace.turnToSend(resource, call.route, ctx.signal);
-    return this.#pace.inSlot(async () => {
-      // Another caller may have been refused while this one stood in line.
-      admit();
-      const answer = await this.#exchange(ctx, call, headers);
-      this.allowance.heedHeaders(resource, answer.headers);
+    const requireBudget = (): void => this.rateLimits.requireBudget(resource, ctx.keepsReserve ?? false);
+    requireBudget();
+    if (ctx.writeGapMs !== 0) await this.#throttle.waitToSend(resource, call.route, ctx.signal);
+    return this.#throttle.inSlot(async () => {
+      // Another request may have hit the rate limit while this one waited.
+      requireBudget();
+      const answer = await this.#request(ctx, call, headers);
+      this.rateLimits.recordHeaders(resource, answer.headers);
       if (answer.status < 400) return answer;
       const attempt = { ref: ctx.ref, action: call.action };
-      throw this.allowance.heedFailure(httpFailure(attempt, answer, this.redact(reasonOf(answer))));
+      throw this.rateLimits.recordFailure(httpFailure(attempt, answer, this.redact(reasonOf(answer))));
     });
   }
 
-  /** An App's token is replaced before it expires. Whoever holds this connection goes on with the new one. */
+  /** Replaces an App's token before it expires. Everyone who holds this client goes on with the new one. */
   renew(token: string): void {
     this.#token = token;
   }
@@ -119,14 +124,14 @@ export class GitHub {
     return text.replaceAll(this.#token, '[token]');
   }
 
-  async #exchange(
+  async #request(
     { ref, signal }: RepoContext,
     call: Call,
     headers: Record<string, string>,
-  ): Promise<Answer> {
+  ): Promise<GitHubResponse> {
     const timeout = AbortSignal.timeout(this.timeoutMs);
     try {
-      const answer: Answer = await this.#octokit.request(call.route, {
+      const answer: GitHubResponse = await this.#octokit.request(call.route, {
         ...(call.route.includes('{owner}') && { owner: ref.owner, repo: ref.repo }),
         ...call.params,
         ...(call.body && { data: call.body }),
@@ -140,7 +145,7 @@ export class GitHub {
       return answer;
     } catch (error) {
       signal?.throwIfAborted();
-      const { response } = error as { response?: Answer };
+      const { response } = error as { response?: GitHubResponse };
       if (response) return response;
       const cause = timeout.aborted ? `no answer in ${this.timeoutMs / 1000} s` : messageOf(error);
       throw new PassingError(
@@ -151,6 +156,6 @@ export class GitHub {
 }
 
 /** Octokit hands over JSON that it could not read to the end as a string. */
-function isCutShort({ status, headers, data }: Answer): boolean {
+function isCutShort({ status, headers, data }: GitHubResponse): boolean {
   return status <= 202 && typeof data === 'string' && String(headers['content-type']).includes('json');
 }

@@ -4,15 +4,15 @@ import type { PullContext } from './client.js';
 import { Connection } from './connection.js';
 import { write, type Listing } from './rest.js';
 
-/** Recognizes the body of an earlier copy. It sees only what the token's own account posted. */
+/** Tells whether a body is an earlier copy of the post. It is called only for posts of the token's own account. */
 export type IsSame = (body: string) => boolean;
 
-/** The search for an earlier copy reads further than facts do, since it may not stop short. */
+/** The search for an earlier copy reads more pages than other lists do, since missing the copy would post it twice. */
 export const MAX_SEARCH_PAGES = 100;
 
 export const createdPost = z.object({ html_url: z.string() }).transform((post) => ({ url: post.html_url }));
 
-/** Finds an earlier copy, or makes sure that there is none. */
+/** Finds an earlier copy of a post. It throws if there is none in a list that was not read to its end. */
 export function findCopy<Item>(listing: Listing<Item>, isCopy: (item: Item) => boolean): Item | undefined {
   const copy = listing.items.find(isCopy);
   if (!copy && listing.isTruncated) {

@@ -12,7 +12,7 @@ export interface Page<Node> {
 
 export const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
 
-/** A paged GraphQL list. Its first page rides along in a larger query; `readRest` fetches the others. */
+/** A paged GraphQL list. Its first page is usually part of a larger query, and `readRest` fetches the others. */
 export class Connection<Node> {
   readonly page: z.ZodType<Page<Node>>;
 
@@ -27,7 +27,7 @@ export class Connection<Node> {
     return this.#select(`first: ${size}`);
   }
 
-  /** Reads a list of the pull request by itself. */
+  /** Reads this list of the pull request from its first page, in queries of its own. */
   async readAll(ctx: PullContext, maxPages: number): Promise<Listing<Node>> {
     const { id, page } = await queryPull(
       ctx,

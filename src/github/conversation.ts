@@ -7,10 +7,10 @@ import {
   type Review,
   type Thread,
   isSameAccount,
-} from '../core/facts.js';
+} from '../core/pull/facts.js';
 import type { PullContext } from './client.js';
 import type { Connection, Page } from './connection.js';
-import { inBatches } from './in-batches.js';
+import { mapLimited } from './map-limited.js';
 import * as lists from './lists.js';
 import type { NodeOf, PostNode } from './lists.js';
 import type { Overview } from './overview.js';
@@ -23,7 +23,7 @@ export type Conversation = Pick<
   'reviewRequests' | 'reviews' | 'threads' | 'comments' | 'reactions' | 'commits' | 'writers' | 'truncated'
 >;
 
-/** Reads every list of the overview to its end. */
+/** Reads the remaining pages of every list that the overview began. */
 export async function readConversation(
   ctx: PullContext,
   overview: Overview,
@@ -32,7 +32,7 @@ export async function readConversation(
   const pull = overview.repository.pullRequest;
   const truncated = new Set<string>();
 
-  async function finish<Node>(
+  async function readRemainingPages<Node>(
     name: string,
     list: Connection<Node>,
     id: string,
@@ -44,22 +44,27 @@ export async function readConversation(
   }
 
   const [requests, allReviews, threadNodes, commentNodes, reactions, commits] = await Promise.all([
-    finish('reviewRequests', lists.reviewRequestList, pull.id, pull.reviewRequests),
-    finish('reviews', lists.reviewList, pull.id, pull.reviews),
-    finish('threads', lists.threadList, pull.id, pull.reviewThreads),
-    finish('comments', lists.commentList, pull.id, pull.comments),
-    finish('reactions', lists.reactionList, pull.id, pull.reactions),
-    finish('commits', lists.commitList, pull.id, pull.commits),
+    readRemainingPages('reviewRequests', lists.reviewRequestList, pull.id, pull.reviewRequests),
+    readRemainingPages('reviews', lists.reviewList, pull.id, pull.reviews),
+    readRemainingPages('threads', lists.threadList, pull.id, pull.reviewThreads),
+    readRemainingPages('comments', lists.commentList, pull.id, pull.comments),
+    readRemainingPages('reactions', lists.reactionList, pull.id, pull.reactions),
+    readRemainingPages('commits', lists.commitList, pull.id, pull.commits),
   ]);
   // GitHub may end this list at 250 as though it were complete.
   if (commits.length < pull.commitCount.totalCount) truncated.add('commits');
   const reviews = allReviews.filter((review) => !(review.state === 'PENDING' && review.viewerDidAuthor));
-  const threads = await inBatches(threadNodes, async (node) => {
-    const posts = await finish('threadComments', lists.threadCommentList, node.id, node.comments);
+  const threads = await mapLimited(threadNodes, async (node) => {
+    const posts = await readRemainingPages('threadComments', lists.threadCommentList, node.id, node.comments);
     return { node, posts: posts.filter((post) => post.state !== 'PENDING') };
   });
-  const comments = await inBatches(commentNodes, async (node): Promise<Comment> => {
-    const reactions = await finish('commentReactions', lists.reactionList, node.id, node.reactions);
+  const comments = await mapLimited(commentNodes, async (node): Promise<Comment> => {
+    const reactions = await readRemainingPages(
+      'commentReactions',
+      lists.reactionList,
+      node.id,
+      node.reactions,
+    );
     return { ...postOf(node), createdAt: node.createdAt, updatedAt: node.updatedAt, reactions };
   });
   const [writers, reviewRequests] = await Promise.all([
@@ -91,7 +96,7 @@ function reviewOf(node: NodeOf<typeof lists.reviewList>): Review {
   return { ...postOf(node), state: node.state, commit: node.commit, submittedAt: node.submittedAt };
 }
 
-/** Null for a thread that exists only in an unsubmitted review. */
+/** Returns null for a thread that exists only in an unsubmitted review. */
 function threadOf(
   node: NodeOf<typeof lists.threadList>,
   posts: NodeOf<typeof lists.threadCommentList>[],

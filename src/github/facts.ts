@@ -1,28 +1,28 @@
 import { z } from 'zod';
 import { PassingError } from '../core/errors.js';
-import type { CheckRun, Facts } from '../core/facts.js';
+import type { CheckRun, Facts } from '../core/pull/facts.js';
 import { nameOf } from '../core/pull-ref.js';
 import { readChecks, type Checks } from './checks.js';
 import type { PullContext } from './client.js';
 import { readConversation } from './conversation.js';
 import { pullVariables, query } from './graphql.js';
-import { inBatches } from './in-batches.js';
+import { mapLimited } from './map-limited.js';
 import { listAnnotations } from './logs.js';
 import { pullOf, readOverview } from './overview.js';
 import { readClassicRules } from './protection.js';
 import { readPushTime } from './push-time.js';
-import { readRulesets, uniteRules } from './rules.js';
+import { readRulesets, combineRules } from './rules.js';
 import { time } from './values.js';
 
 export interface FactsOptions {
   wantsAnnotations: (run: CheckRun) => boolean;
-  /** Commits with this author address count as ours. */
+  /** Commits with this author address count as togreen's own. */
   gitEmail: string | null;
 }
 
 const MAX_READS = 3;
 
-/** Everything that GitHub says about the pull request, all of it about one head. */
+/** Reads everything that GitHub says about the pull request. It starts over if the head moves during the read. */
 export async function readFacts(ctx: PullContext, options: FactsOptions): Promise<Facts> {
   for (let reads = 0; reads < MAX_READS; reads++) {
     const facts = await readAtOneHead(ctx, options);
@@ -31,15 +31,15 @@ export async function readFacts(ctx: PullContext, options: FactsOptions): Promis
   throw new PassingError(`The head of ${nameOf(ctx.ref)} keeps moving. Try again once the pushes stop.`);
 }
 
-/** Null when the head moved, or the base was changed, during the read. */
+/** Returns null if the head moved, or the base was changed, during the read. */
 async function readAtOneHead(ctx: PullContext, options: FactsOptions): Promise<Facts | null> {
   const readAt = Date.now();
   const overview = await readOverview(ctx);
-  const { headRefOid: head, headRefName: branch, baseRefName: base } = overview.repository.pullRequest;
+  const { headRefOid: head, headRefName: branch, baseRefName: base, stack } = overview.repository.pullRequest;
   const [conversation, checks, rulesets, classicRules] = await Promise.all([
     readConversation(ctx, overview, options.gitEmail),
     readAnnotatedChecks(ctx, head, options),
-    readRulesets(ctx, base),
+    readRulesets(ctx, stack?.base ?? base),
     readClassicRules(ctx, overview),
   ]);
   const { pullRequest: now, object: commit } = await readHeadAgain(ctx, head);
@@ -54,14 +54,14 @@ async function readAtOneHead(ctx: PullContext, options: FactsOptions): Promise<F
     ...conversation,
     ...checks,
     truncated: [...conversation.truncated, ...checks.truncated],
-    rules: uniteRules([...rulesets, ...classicRules]),
+    rules: combineRules([...rulesets, ...classicRules]),
   };
 }
 
 async function readAnnotatedChecks(ctx: PullContext, head: string, options: FactsOptions): Promise<Checks> {
   const checks = await readChecks(ctx, head);
   const wanted = checks.checkRuns.filter((run) => options.wantsAnnotations(run));
-  const truncations = await inBatches(wanted, async (run) => {
+  const truncations = await mapLimited(wanted, async (run) => {
     const { items, isTruncated } = await listAnnotations(ctx, run.id);
     run.annotations = items;
     return isTruncated;

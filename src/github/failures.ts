@@ -2,14 +2,16 @@ import { z } from 'zod';
 import { PassingError, TogreenError } from '../core/errors.js';
 import { nameOf, type PullRef, type RepoRef } from '../core/pull-ref.js';
 
-export interface Answer {
+export const LOG_IN = 'Run "gh auth login", or set GITHUB_TOKEN to a valid token.';
+
+export interface GitHubResponse {
   status: number;
   headers: Record<string, string | number | undefined>;
   data: unknown;
 }
 
-/** What was asked, for messages. `action` completes "The token may not …". */
-export interface Attempt {
+/** What a request was for, as error messages name it. `action` completes "The token may not …". */
+export interface RequestPurpose {
   ref: RepoRef | PullRef;
   action: string;
 }
@@ -18,7 +20,7 @@ export interface Attempt {
 export class Refusal extends TogreenError {
   /** @param reason in GitHub's own words */
   constructor(
-    attempt: Attempt,
+    attempt: RequestPurpose,
     readonly status: number,
     readonly reason: string,
     readonly data?: unknown,
@@ -30,7 +32,7 @@ export class Refusal extends TogreenError {
 /** GitHub gave up on a request that took too long. A smaller one may succeed. */
 export class Overload extends PassingError {}
 
-/** Gives a refusal as a value: any, or only those with one of the listed statuses. */
+/** Returns a refusal instead of throwing it. If statuses are listed, other refusals are still thrown. */
 export async function orRefusal<T>(work: Promise<T>, ...statuses: number[]): Promise<T | Refusal> {
   try {
     return await work;
@@ -40,7 +42,7 @@ export async function orRefusal<T>(work: Promise<T>, ...statuses: number[]): Pro
   }
 }
 
-function explain({ ref, action }: Attempt, status: number, reason: string): string {
+function explain({ ref, action }: RequestPurpose, status: number, reason: string): string {
   const subject = 'number' in ref ? nameOf(ref) : `${ref.owner}/${ref.repo}`;
   const said = `GitHub said: ${reason.replace(/\.$/, '')}.`;
   if (status === 404) {
@@ -57,17 +59,21 @@ const TOO_QUICK = /submitted too quickly/i;
 const OVERLOAD = /timeout|timed out|in time|resource limits/i;
 const DEFAULT_LIMIT_WAIT_MS = 60_000;
 
-/** A refusal of the request itself can quote a name, such as that of a check called "rate limit". */
-function tellsOfLimit(status: number | undefined, reason: string): boolean {
+/** The status is checked too, because other errors can quote a name such as that of a check called "rate limit". */
+function isRateLimit(status: number | undefined, reason: string): boolean {
   return TOO_QUICK.test(reason) || ((status ?? 403) === 403 && RATE_LIMIT.test(reason));
 }
 
-function failed({ action }: Attempt, reason: string, isOverload = OVERLOAD.test(reason)): PassingError {
+function failed(
+  { action }: RequestPurpose,
+  reason: string,
+  isOverload = OVERLOAD.test(reason),
+): PassingError {
   const message = `GitHub failed to ${action} (${reason}). Try again shortly.`;
   return isOverload ? new Overload(message) : new PassingError(message);
 }
 
-function rateLimited({ headers }: Answer, reason: string): PassingError {
+function rateLimited({ headers }: GitHubResponse, reason: string): PassingError {
   const afterSeconds = Number(headers['retry-after']);
   const resetSeconds = Number(headers['x-ratelimit-reset']);
   let retryAt = Date.now() + DEFAULT_LIMIT_WAIT_MS;
@@ -85,24 +91,23 @@ const restError = z.object({
   details: z.object({ message: z.string() }).optional(),
 });
 
-export function reasonOf({ status, data }: Answer): string {
+export function reasonOf({ status, data }: GitHubResponse): string {
   const { message, errors = [], details } = restError.safeParse(data).data ?? {};
   const parts = [message, details?.message, ...errors.map((e) => (typeof e === 'string' ? e : e.message))];
   return parts.filter(Boolean).join(': ') || `HTTP ${status}`;
 }
 
-export function httpFailure(attempt: Attempt, answer: Answer, reason: string): Error {
+export function httpFailure(attempt: RequestPurpose, answer: GitHubResponse, reason: string): Error {
   const { status, headers } = answer;
   const hasLimitHeaders = headers['x-ratelimit-remaining'] === '0' || 'retry-after' in headers;
-  if (status === 429 || (status === 403 && hasLimitHeaders) || tellsOfLimit(status, reason)) {
+  if (status === 429 || (status === 403 && hasLimitHeaders) || isRateLimit(status, reason)) {
     return rateLimited(answer, reason);
   }
-  if (status === 504) return failed(attempt, reason, true);
+  // A GraphQL query that takes too long ends in either of these, often as an HTML page that names no cause.
+  if (status === 502 || status === 504) return failed(attempt, reason, true);
   if (status >= 500 || status === 408) return failed(attempt, reason);
   if (status === 401) {
-    return new TogreenError(
-      `${attempt.ref.host} does not accept the token (${reason}). Run "gh auth login", or set GITHUB_TOKEN to a valid token.`,
-    );
+    return new TogreenError(`${attempt.ref.host} does not accept the token (${reason}). ${LOG_IN}`);
   }
   const accepted =
     status === 403 && /not accessible/i.test(reason) && headers['x-accepted-github-permissions'];
@@ -125,19 +130,20 @@ const REFUSAL_STATUS: Record<string, number> = {
 
 /** @param wasExecuted whether the answer has `data`; a query that does not fit the schema has none */
 export function graphqlFailure(
-  attempt: Attempt,
-  answer: Answer,
+  attempt: RequestPurpose,
+  answer: GitHubResponse,
   errors: GraphqlError[],
   wasExecuted: boolean,
 ): Error {
   const reason = [...new Set(errors.map(describe))].slice(0, 3).join('; ');
   const isLimit = ({ type = '', message }: GraphqlError): boolean =>
-    type.startsWith('RATE_LIMIT') || tellsOfLimit(REFUSAL_STATUS[type], message);
+    type.startsWith('RATE_LIMIT') || isRateLimit(REFUSAL_STATUS[type], message);
   if (errors.some(isLimit)) return rateLimited(answer, reason);
   const status = errors.map(({ type = '' }) => REFUSAL_STATUS[type]).find(Boolean);
   if (status) return new Refusal(attempt, status, reason);
-  const isPassing = wasExecuted || OVERLOAD.test(reason) || /something went wrong|unavailable/i.test(reason);
-  return isPassing ? failed(attempt, reason) : unexpectedAnswer(attempt, reason);
+  const isTransient =
+    wasExecuted || OVERLOAD.test(reason) || /something went wrong|unavailable/i.test(reason);
+  return isTransient ? failed(attempt, reason) : unexpectedResponse(attempt, reason);
 }
 
 /** GitHub refuses every field in the same words, so only the path hints at the missing permission. */
@@ -146,16 +152,16 @@ function describe({ type, message, path }: GraphqlError): string {
   return type === 'FORBIDDEN' && fields.length > 1 ? `${message} (${fields.join('.')})` : message;
 }
 
-export function unexpectedAnswer({ ref, action }: Attempt, detail: string): TogreenError {
+export function unexpectedResponse({ ref, action }: RequestPurpose, detail: string): TogreenError {
   return new TogreenError(
     `Cannot ${action}: ${ref.host} does not answer as togreen expects (${detail}). Check that GITHUB_API_URL names a current GitHub API; if it does, report this as a bug.`,
   );
 }
 
-export function parseAnswer<T>(attempt: Attempt, schema: z.ZodType<T>, data: unknown): T {
+export function parseResponse<T>(attempt: RequestPurpose, schema: z.ZodType<T>, data: unknown): T {
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
   const issues = parsed.error.issues.slice(0, 3);
   const detail = issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`).join('; ');
-  throw unexpectedAnswer(attempt, detail);
+  throw unexpectedResponse(attempt, detail);
 }

@@ -1,13 +1,12 @@
 import { z } from 'zod';
-import { PassingError, TogreenError } from '../core/errors.js';
+import { TogreenError } from '../core/errors.js';
 import type { PullContext, RepoContext } from './client.js';
 import { queryRepository } from './graphql.js';
-import { list } from './rest.js';
-import { optionalSha } from './values.js';
+import { list, PAGE_SIZE } from './rest.js';
 
 const BLOB = '... on Blob { text isTruncated }';
 
-/** Empty for anything that is not a file. */
+/** The fields are missing when the object is not a file. */
 const blob = z.object({ text: z.string().nullish(), isTruncated: z.boolean().optional() }).nullable();
 
 function textOf(path: string, file: z.infer<typeof blob>): string | undefined {
@@ -19,7 +18,10 @@ function textOf(path: string, file: z.infer<typeof blob>): string | undefined {
 
 const names = z.object({ entries: z.array(z.object({ name: z.string() })).optional() }).nullable();
 
-/** The first of these files that the default branch has, in `.github` in any letter case. `name` is its path. */
+/**
+ * Reads the first of these files that the default branch has. Names in `.github` match in any letter case. The
+ * returned `name` is the file's path.
+ */
 export async function readDefaultBranchFile(
   ctx: RepoContext,
   paths: string[],
@@ -42,52 +44,21 @@ export async function readDefaultBranchFile(
     if (text !== undefined) return { name, text };
   }
   const present = (folder?.entries ?? []).map(({ name }) => `.github/${name}`);
-  const respelt = paths.flatMap((path) =>
+  const inOtherCase = paths.flatMap((path) =>
     present.filter((other) => other.toLowerCase() === path.toLowerCase()),
   );
-  return respelt.some((path) => !paths.includes(path)) ? readDefaultBranchFile(ctx, respelt) : null;
+  return inOtherCase.some((path) => !paths.includes(path)) ? readDefaultBranchFile(ctx, inOtherCase) : null;
 }
 
-const WORKFLOWS = '.github/workflows';
-
-export async function readWorkflowFiles(
-  ctx: RepoContext,
-  sha: string,
-): Promise<{ path: string; text: string }[]> {
-  const { commit, folder } = await queryRepository(
-    ctx,
-    {
-      action: 'read the workflow files',
-      fields: `commit: object(expression: $sha) { oid }
-        folder: object(expression: $folder) { ... on Tree { entries { name object { ${BLOB} } } } }`,
-      strings: { sha, folder: `${sha}:${WORKFLOWS}` },
-    },
-    z.object({
-      commit: optionalSha,
-      folder: z
-        .object({ entries: z.array(z.object({ name: z.string(), object: blob })).optional() })
-        .nullable(),
-    }),
-  );
-  if (!commit) throw new PassingError(`GitHub does not know the commit ${sha} yet. Try again shortly.`);
-  return (folder?.entries ?? [])
-    .filter(({ name }) => /\.ya?ml$/.test(name))
-    .flatMap(({ name, object }) => {
-      const path = `${WORKFLOWS}/${name}`;
-      const text = textOf(path, object);
-      return text === undefined ? [] : { path, text };
-    });
-}
-
-/** GitHub lists at most 3,000 files of a pull request. */
-const MAX_FILE_PAGES = 30;
+/** GitHub lists no more than this many files of a pull request. */
+export const MAX_CHANGED_FILES = 3000;
 
 /** The paths that the pull request changes. A renamed file appears under both names. */
 export async function readChangedFiles(ctx: PullContext): Promise<string[]> {
   const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}/files';
   const call = { action: 'read the changed files', route, params: { pull_number: ctx.ref.number } };
   const file = z.object({ filename: z.string(), previous_filename: z.string().optional() });
-  const { items } = await list(ctx, call, z.array(file), MAX_FILE_PAGES);
+  const { items } = await list(ctx, call, z.array(file), MAX_CHANGED_FILES / PAGE_SIZE);
   return items.flatMap(({ filename, previous_filename }) =>
     previous_filename ? [filename, previous_filename] : filename,
   );

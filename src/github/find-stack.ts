@@ -2,12 +2,15 @@ import { TogreenError } from '../core/errors.js';
 import { nameOf } from '../core/pull-ref.js';
 import { listed } from '../core/words.js';
 import type { PullContext } from './client.js';
-import { type Outline, pullsAtBranch, pullsByNumber } from './members.js';
-import { readNativeStack } from './stack.js';
+import { type PullSummary, pullsAtBranch, pullsByNumber } from './pull-summaries.js';
+import { whyLongLived } from './long-lived-branch.js';
+import { readNativeStack } from './native-stack.js';
 
+/** A chain of pull requests in which each targets the branch of the one below. */
 export interface FoundStack {
-  /** The open members, lowest first. */
-  pulls: [Outline, ...Outline[]];
+  /** The open pull requests of the stack, lowest first. */
+  pulls: [PullSummary, ...PullSummary[]];
+  /** GitHub itself manages these pull requests as a stack. */
   isNative: boolean;
 }
 
@@ -19,7 +22,7 @@ export async function findStack(ctx: PullContext, defaultBranch: string): Promis
   if (start?.state !== 'open')
     throw new TogreenError(`${nameOf(ctx.ref)} is not open. Name an open pull request of the stack.`);
   const pulls: FoundStack['pulls'] = [start];
-  const admit = (pull: Outline): Outline => {
+  const checked = (pull: PullSummary): PullSummary => {
     if (pulls.some(({ number }) => number === pull.number)) {
       throw new TogreenError(
         `${names(pulls)} target each other in a cycle, so none can land first. Retarget the lowest to ${defaultBranch}.`,
@@ -32,12 +35,12 @@ export async function findStack(ctx: PullContext, defaultBranch: string): Promis
   while (pulls[0].base !== defaultBranch) {
     const parent = await parentOf(ctx, pulls[0]);
     if (!parent) break;
-    pulls.unshift(admit(parent));
+    pulls.unshift(checked(parent));
   }
-  // Walked from the bottom, so that a branching is found from every member.
+  // The walk starts at the bottom, so that a stack that branches is noticed whichever pull request was named.
   for (const pull of pulls) {
     const child = pull.isFork || pull.branch === defaultBranch ? null : await childOf(ctx, pull);
-    if (child && pull === pulls.at(-1)) pulls.push(admit(child));
+    if (child && pull === pulls.at(-1)) pulls.push(checked(child));
   }
   const natives = await Promise.all(
     pulls.map(({ number }) => readNativeStack({ ...ctx, ref: { ...ctx.ref, number } })),
@@ -45,22 +48,26 @@ export async function findStack(ctx: PullContext, defaultBranch: string): Promis
   return { pulls, isNative: natives.some(Boolean) };
 }
 
-async function parentOf(ctx: PullContext, pull: Outline): Promise<Outline | null> {
+async function parentOf(ctx: PullContext, pull: PullSummary): Promise<PullSummary | null> {
   const candidates = await pullsAtBranch(ctx, 'head', pull.base, ['OPEN', 'CLOSED', 'MERGED']);
   const open = candidates.filter(({ state }) => state === 'open');
+  // A pull request from a long-lived branch, such as a release from `develop`, is not part of a stack on that branch.
+  const latest = open[0] ?? candidates[0];
+  if (latest && (await isLongLived(ctx, latest))) return null;
   if (open.length > 1)
     throw new TogreenError(
       `${names(open)} all come from ${pull.base}, so the stack is ambiguous. Close all but one.`,
     );
   if (open[0]) return open[0];
-  // A branch that has moved on since its pull request ended, as `develop` does, is a trunk of its own.
+  // A branch that got new commits after its pull request ended is long-lived too.
   const ended = candidates.find(({ head, branchTip }) => head === branchTip);
-  if (ended) throw brokenAt(ended, pull);
+  if (ended) throw brokenStackError(ended, pull);
   return null;
 }
 
-async function childOf(ctx: PullContext, pull: Outline): Promise<Outline | null> {
+async function childOf(ctx: PullContext, pull: PullSummary): Promise<PullSummary | null> {
   const open = await pullsAtBranch(ctx, 'base', pull.branch, ['OPEN']);
+  if (open.length > 0 && (await isLongLived(ctx, pull))) return null;
   if (open.length > 1) {
     throw new TogreenError(
       `The stack branches: ${names(open)} target the branch of #${pull.number}. Put them in one line, or drive each by itself.`,
@@ -69,19 +76,25 @@ async function childOf(ctx: PullContext, pull: Outline): Promise<Outline | null>
   if (open[0]) return open[0];
   for (const closed of await pullsAtBranch(ctx, 'base', pull.branch, ['CLOSED'])) {
     const [above] = await pullsAtBranch(ctx, 'base', closed.branch, ['OPEN']);
-    if (above) throw brokenAt(closed, above);
+    if (above) throw brokenStackError(closed, above);
   }
   return null;
 }
 
-function brokenAt({ number, state, base }: Outline, above: Outline): TogreenError {
+/** A native stack is declared on GitHub, so it counts whatever its branches look like. */
+async function isLongLived(ctx: PullContext, pull: PullSummary): Promise<boolean> {
+  if ((await whyLongLived(ctx, pull)) === null) return false;
+  return !(await readNativeStack({ ...ctx, ref: { ...ctx.ref, number: pull.number } }));
+}
+
+function brokenStackError({ number, state, base }: PullSummary, above: PullSummary): TogreenError {
   const next = state === 'closed' ? `Reopen #${number}, or retarget` : 'Retarget';
   return new TogreenError(
     `#${number} is ${state}, and #${above.number} is still stacked on it. ${next} #${above.number} to ${base}.`,
   );
 }
 
-function names(pulls: Outline[]): string {
+function names(pulls: PullSummary[]): string {
   return listed(
     pulls
       .map(({ number }) => number)

@@ -16,7 +16,7 @@ const ownReviews = new Connection(
   z.object({ state: z.string(), body: z.string(), viewerDidAuthor: z.boolean() }),
 );
 
-/** Returns the body that stands, which is an earlier copy's if there is one. */
+/** Submits a review unless an earlier copy exists. Returns the body of whichever is on the pull request. */
 export async function submitReview(
   ctx: PullContext,
   { sha, body, event }: NewReview,

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { PullContext, RepoContext } from './client.js';
-import { graphqlError, graphqlFailure, parseAnswer, type GraphqlError } from './failures.js';
+import { graphqlError, graphqlFailure, parseResponse, type GraphqlError } from './failures.js';
 
+/** One GraphQL query or mutation, and the errors that it may ignore. */
 export interface Operation {
-  /** What it is for, to complete "The token may not …". */
+  /** What the operation is for, worded to complete "The token may not …" in an error message. */
   action: string;
   document: string;
   variables?: Record<string, unknown>;
@@ -26,14 +27,14 @@ export async function query<T>(ctx: RepoContext, operation: Operation, schema: z
     route: `POST ${github.graphqlUrl}`,
     body: { query: document, variables },
   });
-  const { data, errors } = parseAnswer(attempt, envelope, answer.data);
+  const { data, errors } = parseResponse(attempt, envelope, answer.data);
   const failures = errors
     .filter((error) => !isExpected(error, operation))
     .map((error) => ({ ...error, message: github.redact(error.message) }));
   if (failures.length > 0) {
-    throw github.allowance.heedFailure(graphqlFailure(attempt, answer, failures, data !== undefined));
+    throw github.rateLimits.recordFailure(graphqlFailure(attempt, answer, failures, data !== undefined));
   }
-  return parseAnswer(attempt, schema, data);
+  return parseResponse(attempt, schema, data);
 }
 
 function isExpected({ type, path }: GraphqlError, { optional = [], mayBeGone = false }: Operation): boolean {
@@ -42,7 +43,7 @@ function isExpected({ type, path }: GraphqlError, { optional = [], mayBeGone = f
 }
 
 export async function mutate(ctx: RepoContext, operation: Operation): Promise<void> {
-  await ctx.github.waitForTurnToWrite(ctx);
+  await ctx.github.waitToWrite(ctx);
   await query(ctx, operation, z.unknown());
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isSameAccount } from '../core/facts.js';
+import { isSameAccount } from '../core/pull/facts.js';
 import type { RepoContext } from './client.js';
 import { findCopy, MAX_SEARCH_PAGES, type IsSame } from './comments.js';
 import { orRefusal, Refusal } from './failures.js';
@@ -42,7 +42,7 @@ export async function fileIssue(
   return filed instanceof Refusal ? { refused: filed.reason } : { number: filed.number, url: filed.html_url };
 }
 
-/** Lists instead of searching, since the search index lags behind. */
+/** This lists issues instead of searching for them, since GitHub's search index lags behind. */
 async function findOwnIssue(ctx: RepoContext, isSame: IsSame, since: number): Promise<Issue | undefined> {
   const viewer = await readViewer(ctx);
   const from = new Date(Math.max(0, since - CLOCK_SLACK_MS)).toISOString().replace(/\.\d+/, '');
@@ -61,7 +61,7 @@ async function createIssue(ctx: RepoContext, { title, body, labels }: NewIssue):
   return write(ctx, { action: 'file an issue', route, body: fields }, issue);
 }
 
-/** Null if it is gone or the token may not read it. */
+/** Returns null if the issue is gone or the token may not read it. */
 export async function readIssue(
   ctx: RepoContext,
   number: number,

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { LabelChange } from '../core/gate/verdict.js';
+import type { LabelChange } from '../core/pull/gate/verdict.js';
 import type { PullContext, RepoContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import { get, write } from './rest.js';
 
 const ISSUE_LABELS = '/repos/{owner}/{repo}/issues/{issue_number}/labels';
 
-/** The label's name as the repository spells it, or null. */
+/** Returns the label's name as the repository spells it, or null if there is no such label. */
 export async function findLabel(ctx: RepoContext, name: string): Promise<string | null> {
   const call = { action: 'read a label', route: 'GET /repos/{owner}/{repo}/labels/{name}', params: { name } };
   const label = await orRefusal(get(ctx, call, z.object({ name: z.string() })), 404);
@@ -20,7 +20,7 @@ export async function ensureLabel(ctx: RepoContext, name: string): Promise<void>
   await orRefusal(write(ctx, create, z.unknown()), 422);
 }
 
-/** Removes before it adds, so that an approval never stands beside another verdict. */
+/** Labels are removed first, so that the approved label never shows beside another verdict's. */
 export async function changeLabels(ctx: PullContext, { add, remove }: LabelChange): Promise<void> {
   const params = { issue_number: ctx.ref.number };
   for (const name of remove) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Reaction } from '../core/facts.js';
+import type { Reaction } from '../core/pull/facts.js';
 import { Connection } from './connection.js';
 import {
   actorOf,
@@ -122,7 +122,7 @@ export const commitList = new Connection(
 export const REQUESTED_REVIEWER =
   'requestedReviewer { __typename ... on User { login } ... on Bot { login } ... on Mannequin { login } }';
 
-/** Null for a team, and for a reviewer that the token may not see. */
+/** The value is null for a team, and for a reviewer that the token may not see. */
 export const requestedReviewer = z
   .object({ __typename: z.string(), login: z.string().optional() })
   .nullable()

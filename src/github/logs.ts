@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { messageOf, PassingError } from '../core/errors.js';
-import type { Annotation } from '../core/facts.js';
+import type { Annotation } from '../core/pull/facts.js';
 import type { RepoContext } from './client.js';
-import { orRefusal, Refusal, unexpectedAnswer, type Answer } from './failures.js';
+import { orRefusal, Refusal, unexpectedResponse, type GitHubResponse } from './failures.js';
 import { list, type Listing } from './rest.js';
 import { optionalText } from './values.js';
 
@@ -49,13 +49,13 @@ export async function readJobLog<T>(
   if (answer instanceof Refusal) return { unavailable: WHY_UNAVAILABLE[answer.status] ?? EXPIRED };
   const { location } = answer.headers;
   if (typeof location !== 'string')
-    throw unexpectedAnswer({ ref: ctx.ref, action: READ_LOG }, 'no link to the log');
+    throw unexpectedResponse({ ref: ctx.ref, action: READ_LOG }, 'no link to the log');
 
   const download = new Download(ctx);
   try {
     const { status, body } = await download.start(location);
     if (status === 404 || status === 410) return { unavailable: EXPIRED };
-    // The link is valid for a minute, so a new attempt gets past a refusal too.
+    // The link expires after a minute, and a retry gets a new one, so even a 403 is worth retrying.
     if (status !== 200 || !body) throw new PassingError(`The log's host answered HTTP ${status}. Try again.`);
     return await consume(download.chunksOf(body));
   } finally {
@@ -63,8 +63,8 @@ export async function readJobLog<T>(
   }
 }
 
-async function askForLink(ctx: RepoContext, jobId: number): Promise<Answer> {
-  const ask = (repository: string): Promise<Answer> => {
+async function askForLink(ctx: RepoContext, jobId: number): Promise<GitHubResponse> {
+  const ask = (repository: string): Promise<GitHubResponse> => {
     const route = `GET ${repository}/actions/jobs/{job_id}/logs`;
     return ctx.github.send(ctx, { action: READ_LOG, route, params: { job_id: jobId }, keepRedirect: true });
   };
@@ -74,7 +74,7 @@ async function askForLink(ctx: RepoContext, jobId: number): Promise<Answer> {
   return renamed ? ask(renamed) : answer;
 }
 
-/** A download without the token. A large log may take long, so only a silence times it out. */
+/** Downloads a log without sending the token. A large log may take long, so it times out only when no data arrives. */
 class Download {
   readonly #controller = new AbortController();
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PassingError } from '../core/errors.js';
 import type { MergeMethod } from '../core/settings.js';
 import type { PullContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
@@ -6,11 +7,11 @@ import { mutate, queryPull } from './graphql.js';
 import { readBack } from './read-back.js';
 import { get, write } from './rest.js';
 import { MERGEABLE_STATES } from './rules.js';
-import { stackObstacle } from './stack.js';
+import { stackObstacle } from './native-stack.js';
 import { optionalSha } from './values.js';
 
 export interface Merge {
-  /** The head that was verified. No other is merged. */
+  /** The head that togreen verified. GitHub refuses the merge if the head is another commit. */
   sha: string;
   method: MergeMethod;
 }
@@ -18,16 +19,17 @@ export interface Merge {
 export type MergeResult =
   | { kind: 'merged'; sha: string }
   | { kind: 'enqueued' }
-  | { kind: 'pending' }
-  /** `passing`: reading the pull request afresh and trying again may succeed. */
+  /** `uuid` names the request that GitHub is still working on. The older endpoints give none. */
+  | { kind: 'pending'; uuid?: string }
+  /** `passing` means that the refusal is temporary, so a new read and another try may succeed. */
   | { kind: 'refused'; reason: string; passing: boolean };
 
 const PULL = '/repos/{owner}/{repo}/pulls/{pull_number}';
 
-const STANDING =
+const MERGE_STATE =
   'id state headRefOid mergeCommit { oid } mergeStateStatus isMergeQueueEnabled isInMergeQueue';
 
-const standing = z.object({
+const mergeState = z.object({
   id: z.string(),
   state: z.string(),
   headRefOid: z.string(),
@@ -36,12 +38,12 @@ const standing = z.object({
   isMergeQueueEnabled: z.boolean(),
   isInMergeQueue: z.boolean(),
 });
-type Standing = z.infer<typeof standing>;
+type MergeState = z.infer<typeof mergeState>;
 
-/** Merges, or enqueues where the base has a merge queue. After `pending`, call it again. */
+/** Merges the pull request, or adds it to the base's merge queue. A `pending` result goes on in `followMerge`. */
 export async function mergePull(ctx: PullContext, merge: Merge): Promise<MergeResult> {
-  const pull = await readStanding(ctx);
-  const settled = settledResult(pull, merge);
+  const pull = await readMergeState(ctx);
+  const settled = resultWithoutMerging(pull, merge);
   if (settled) return settled;
   const obstacle = await stackObstacle(ctx);
   if (obstacle) return refused(obstacle, false);
@@ -54,25 +56,25 @@ export async function mergePull(ctx: PullContext, merge: Merge): Promise<MergeRe
   }
   if (outcome instanceof Refusal) outcome = refused(outcome.reason);
   if (outcome.kind !== 'refused') return outcome;
-  // An earlier attempt, whose answer was lost, may have gone through in the meantime.
-  return settledResult(await readStanding(ctx), merge) ?? outcome;
+  // An earlier attempt, whose response was lost, may have gone through in the meantime.
+  return resultWithoutMerging(await readMergeState(ctx), merge) ?? outcome;
 }
 
-function readStanding(ctx: PullContext): Promise<Standing> {
-  return queryPull(ctx, { action: 'read the pull request', fields: STANDING }, standing);
+function readMergeState(ctx: PullContext): Promise<MergeState> {
+  return queryPull(ctx, { action: 'read the pull request', fields: MERGE_STATE }, mergeState);
 }
 
-/** The result, if there is nothing left to ask for. */
-function settledResult(pull: Standing, { sha }: Merge): MergeResult | null {
+/** Returns the result if no merge request is needed or allowed, and null if one should be sent. */
+function resultWithoutMerging(pull: MergeState, { sha }: Merge): MergeResult | null {
   if (pull.headRefOid !== sha) return refused(`the head has moved to ${pull.headRefOid.slice(0, 7)}`, true);
   if (pull.state === 'MERGED') return { kind: 'merged', sha: pull.mergeCommit ?? sha };
   if (pull.state === 'CLOSED') return refused('the pull request is closed', false);
   return pull.isInMergeQueue ? { kind: 'enqueued' } : null;
 }
 
-const PASSING = /branch was modified|head branch is out of date|already in progress|try .*again/i;
+const TRANSIENT_REASON = /branch was modified|head branch is out of date|already in progress|try .*again/i;
 
-function refused(reason: string, passing = PASSING.test(reason)): MergeResult {
+function refused(reason: string, passing = TRANSIENT_REASON.test(reason)): MergeResult {
   return { kind: 'refused', reason, passing };
 }
 
@@ -90,7 +92,7 @@ type Progress = z.infer<typeof progress>;
 async function mergeInBackground(
   ctx: PullContext,
   { sha, method }: Merge,
-  pull: Standing,
+  pull: MergeState,
 ): Promise<MergeResult> {
   const call = {
     action: 'merge the pull request',
@@ -107,36 +109,57 @@ async function mergeInBackground(
   if (started.details.expected_head_sha !== sha)
     return refused('a merge of another commit is under way', true);
 
-  const params = { ...call.params, uuid: started.details.uuid };
-  const poll = { action: 'follow the merge', route: `GET ${PULL}/merge-async/{uuid}`, params };
-  const latest = await orRefusal(
-    readBack(
-      ctx,
-      () => get(ctx, poll, progress),
-      ({ status }) => status !== 'pending',
-    ),
-    404,
-  );
-  return latest instanceof Refusal ? { kind: 'pending' } : resultOf(latest);
+  const { uuid } = started.details;
+  try {
+    const look = (): Promise<MergeResult | Refusal> => orRefusal(readProgress(ctx, uuid));
+    const latest = await readBack(ctx, look, (seen) => !(seen instanceof Refusal) && seen.kind !== 'pending');
+    return latest instanceof Refusal ? { kind: 'pending', uuid } : latest;
+  } catch (error) {
+    // The uuid is the only way to learn why the merge failed, so a failed read must not lose it.
+    if (error instanceof PassingError) return { kind: 'pending', uuid };
+    throw error;
+  }
+}
+
+/** Reads what has become of a request to merge. It never sends one. */
+export async function followMerge(ctx: PullContext, uuid: string): Promise<MergeResult> {
+  const result = await orRefusal(readProgress(ctx, uuid), 404);
+  // GitHub keeps a request for 24 hours.
+  return result instanceof Refusal ? refused('GitHub no longer knows the merge request.', true) : result;
+}
+
+async function readProgress(ctx: PullContext, uuid: string): Promise<MergeResult> {
+  const params = { pull_number: ctx.ref.number, uuid };
+  const call = { action: 'follow the merge', route: `GET ${PULL}/merge-async/{uuid}`, params };
+  return resultOf(await get(ctx, call, progress));
 }
 
 function resultOf(state: Progress): MergeResult {
-  if (state.status === 'merged') return { kind: 'merged', sha: state.details.sha };
-  return state.status === 'failed' ? refused(state.details.message) : { kind: state.status };
+  switch (state.status) {
+    case 'merged':
+      return { kind: 'merged', sha: state.details.sha };
+    case 'pending':
+      return { kind: 'pending', uuid: state.details.uuid };
+    case 'enqueued':
+      return { kind: 'enqueued' };
+    case 'failed':
+      return refused(state.details.message);
+  }
 }
 
 const ENQUEUE = `mutation ($id: ID!, $sha: GitObjectID!) {
   enqueuePullRequest(input: { pullRequestId: $id, expectedHeadOid: $sha }) { clientMutationId }
 }`;
 
-async function enqueue(ctx: PullContext, merge: Merge, { id }: Standing): Promise<MergeResult> {
+async function enqueue(ctx: PullContext, merge: Merge, { id }: MergeState): Promise<MergeResult> {
   await mutate(ctx, { action: 'join the merge queue', document: ENQUEUE, variables: { id, sha: merge.sha } });
-  const look = async (): Promise<MergeResult | null> => settledResult(await readStanding(ctx), merge);
+  const look = async (): Promise<MergeResult | null> =>
+    resultWithoutMerging(await readMergeState(ctx), merge);
   return (await readBack(ctx, look, Boolean)) ?? { kind: 'pending' };
 }
 
-async function mergeAtOnce(ctx: PullContext, { sha, method }: Merge, pull: Standing): Promise<MergeResult> {
-  // This endpoint lets an admin's token past the rules without a word, so GitHub must call the merge allowed.
+async function mergeAtOnce(ctx: PullContext, { sha, method }: Merge, pull: MergeState): Promise<MergeResult> {
+  // This endpoint silently lets an admin's token bypass the rules, so the merge state is checked first.
   const state = pull.mergeStateStatus.toLowerCase();
   if (!MERGEABLE_STATES.includes(state)) {
     return refused(`GitHub gives the merge state as "${state}"`, state === 'unknown');

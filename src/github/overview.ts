@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { Pull } from '../core/facts.js';
-import type { PullContext } from './client.js';
+import { messageOf } from '../core/errors.js';
+import type { Pull } from '../core/pull/facts.js';
+import type { GitHub, PullContext } from './client.js';
 import { pullVariables, query } from './graphql.js';
 import { commentList, commitList, reactionList, reviewList, reviewRequestList, threadList } from './lists.js';
 import { PageSize } from './page-size.js';
@@ -18,10 +19,22 @@ import {
   withoutBotSuffix,
 } from './values.js';
 
-/** Each comment's reactions count as a fetch. With this many, the whole query still costs one point. */
-const FIRST_COMMENTS = 40;
+/** GitHub charges for each comment's list of reactions. With this many comments, the query still costs one point. */
+const FIRST_COMMENTS = 39;
 
-const overviewQuery = (size: number): string => `query ($owner: String!, $repo: String!, $number: Int!) {
+/** A stack has no field for the ref of its base, so its rules are read through the member that targets it. */
+const STACK = `number stack {
+  baseRefName
+  entries(first: 100) { nodes { position pullRequest { number state baseRefName baseRef { ${PROTECTION} } } } }
+}`;
+
+/** The clients whose server has no native stacks, as older versions of Enterprise Server do. */
+const withoutStacks = new WeakSet<GitHub>();
+
+const overviewQuery = (
+  size: number,
+  stack: string,
+): string => `query ($owner: String!, $repo: String!, $number: Int!) {
   viewer { login }
   repository(owner: $owner, name: $repo) {
     defaultBranchRef { name }
@@ -31,6 +44,7 @@ const overviewQuery = (size: number): string => `query ($owner: String!, $repo: 
       id url title body state isDraft isCrossRepository ${AUTHOR}
       headRefOid headRefName headRef { target { oid } }
       baseRefName baseRef { target { oid } ${PROTECTION} }
+      ${stack}
       ${LABELS}
       mergeable mergeStateStatus reviewDecision
       autoMergeRequest { enabledBy { login } }
@@ -70,7 +84,33 @@ export const mergeStateStatus = lowerCase.pipe(
     .catch('unknown'),
 );
 
+const protectedRef = z.object({ refUpdateRule: protection, branchProtectionRule: protection });
+
+const stackMember = z.object({
+  number: z.number(),
+  state: pullState,
+  baseRefName: z.string(),
+  baseRef: protectedRef.nullable(),
+});
+
+const stack = z
+  .object({
+    baseRefName: z.string(),
+    entries: z.object({
+      nodes: z.array(z.object({ position: z.number(), pullRequest: stackMember.nullable() }).nullable()),
+    }),
+  })
+  .transform(({ baseRefName: base, entries }) => {
+    const members = entries.nodes
+      .flatMap((entry) => entry ?? [])
+      .sort((one, other) => one.position - other.position)
+      .flatMap(({ pullRequest }) => pullRequest ?? []);
+    return { base, members, baseRef: members.find(({ baseRefName }) => baseRefName === base)?.baseRef };
+  });
+
 const pullRequest = z.object({
+  number: z.number().optional(),
+  stack: stack.nullish(),
   id: z.string(),
   url: z.string(),
   title: z.string(),
@@ -83,9 +123,7 @@ const pullRequest = z.object({
   headRefName: z.string(),
   headRef: refTip,
   baseRefName: z.string(),
-  baseRef: z
-    .object({ target: optionalSha, refUpdateRule: protection, branchProtectionRule: protection })
-    .nullable(),
+  baseRef: protectedRef.extend({ target: optionalSha }).nullable(),
   labels: labelNames,
   mergeable,
   mergeStateStatus,
@@ -115,14 +153,26 @@ const overview = z.object({
 });
 export type Overview = z.infer<typeof overview>;
 
-/** The viewer, the pull request and the first page of each of its lists, in one request. */
-export function readOverview(ctx: PullContext): Promise<Overview> {
+/** Reads the token's account, the pull request and the first page of each of its lists, in one request. */
+export async function readOverview(ctx: PullContext): Promise<Overview> {
   const operation = {
     action: 'read the pull request',
     variables: pullVariables(ctx),
     optional: MAY_BE_REFUSED,
   };
-  return new PageSize().read((size) => query(ctx, { ...operation, document: overviewQuery(size) }, overview));
+  const read = (stack: string): Promise<Overview> =>
+    new PageSize().read((size) =>
+      query(ctx, { ...operation, document: overviewQuery(size, stack) }, overview),
+    );
+  if (withoutStacks.has(ctx.github)) return read('');
+  try {
+    return await read(STACK);
+  } catch (error) {
+    // One unknown field fails the whole query.
+    if (!/field ['"]stack['"]/i.test(messageOf(error))) throw error;
+    withoutStacks.add(ctx.github);
+    return read('');
+  }
 }
 
 export function pullOf({ repository }: Overview, pushedAt: number): Pull {
@@ -151,5 +201,14 @@ export function pullOf({ repository }: Overview, pushedAt: number): Pull {
     autoMergeBy: pull.autoMergeRequest && withoutBotSuffix(pull.autoMergeRequest.enabledBy?.login ?? 'ghost'),
     queueState: pull.mergeQueueEntry?.state ?? (pull.isInMergeQueue ? 'QUEUED' : null),
     dequeued: removal ? { at: removal.createdAt, reason: removal.reason ?? 'no reason given' } : null,
+    ...(pull.stack && {
+      stack: { base: pull.stack.base, unmergedBelow: unmergedBelow(pull.stack, pull.number) },
+    }),
   };
+}
+
+function unmergedBelow({ members }: z.infer<typeof stack>, own: number | undefined): number[] {
+  const index = members.findIndex(({ number }) => number === own);
+  const below = index < 0 ? members : members.slice(0, index);
+  return below.filter(({ state }) => state !== 'merged').map(({ number }) => number);
 }

@@ -3,7 +3,7 @@ import { PAGE_SIZE } from './rest.js';
 
 const SMALL_PAGE = 20;
 
-/** GitHub ends a query after 10 s, and would end it again. So pages shrink for the rest of one read. */
+/** Retries a query with smaller pages after GitHub has timed it out, and keeps them small for the rest of the list. */
 export class PageSize {
   current = PAGE_SIZE;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Rules } from '../core/facts.js';
+import type { Rules } from '../core/pull/facts.js';
 import type { RepoContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import type { Overview } from './overview.js';
@@ -9,7 +9,10 @@ import { MERGEABLE_STATES } from './rules.js';
 const SHARED_PROTECTION = `requiredStatusCheckContexts requiredApprovingReviewCount requiresCodeOwnerReviews
   requiresConversationResolution requiresLinearHistory`;
 
-/** Fields of a ref. Anyone may read the first; only admins the second, which says more. */
+/**
+ * These fields of a ref give its classic protection. Anyone may read the first; the second says more, to admins
+ * only.
+ */
 export const PROTECTION = `
   refUpdateRule { ${SHARED_PROTECTION} requiresSignatures }
   branchProtectionRule {
@@ -39,18 +42,19 @@ export const protection = z
   }))
   .nullable();
 
-/** What classic protection and a merge queue demand of a merge. */
+/** Reads what classic branch protection and a merge queue require of a merge. */
 export async function readClassicRules(
   ctx: RepoContext,
   { repository }: Overview,
 ): Promise<Partial<Rules>[]> {
-  const { baseRef, baseRefName, isMergeQueueEnabled, mergeStateStatus } = repository.pullRequest;
+  const { stack, baseRefName, isMergeQueueEnabled, mergeStateStatus } = repository.pullRequest;
+  const { baseRef } = stack ?? repository.pullRequest;
   const settings = { mergeQueue: isMergeQueueEnabled };
   const shown = [baseRef?.refUpdateRule, baseRef?.branchProtectionRule].flatMap((rules) => rules ?? []);
   // `refUpdateRule` is null for whoever may bypass it, and an admin's or App's token may lack the other.
   const mayBeHidden = shown.length === 0 && (repository.viewerPermission ?? 'ADMIN') === 'ADMIN';
   if (!mayBeHidden || MERGEABLE_STATES.includes(mergeStateStatus)) return [settings, ...shown];
-  return [settings, { requiredChecks: await readRequiredChecks(ctx, baseRefName) }];
+  return [settings, { requiredChecks: await readRequiredChecks(ctx, stack?.base ?? baseRefName) }];
 }
 
 const requiredChecks = z.object({ enforcement_level: z.string().optional(), contexts: z.array(z.string()) });
@@ -58,7 +62,7 @@ const branchAnswer = z.object({
   protection: z.object({ required_status_checks: requiredChecks.optional() }).optional(),
 });
 
-/** The one part of classic protection that REST shows to every reader. */
+/** Reads the required checks, which are the only part of classic protection that REST shows to every reader. */
 async function readRequiredChecks(ctx: RepoContext, branch: string): Promise<string[]> {
   const route = 'GET /repos/{owner}/{repo}/branches/{branch}';
   const call = { action: "read the base branch's rules", route, params: { branch } };

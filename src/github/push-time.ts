@@ -6,7 +6,7 @@ import { time } from './values.js';
 
 const pushes = z.array(z.object({ after: z.string(), timestamp: time }));
 
-/** When the branch last moved to this commit. Null if its recent activity does not say, or is refused. */
+/** Returns when the branch last moved to this commit, or null if its recent activity is unreadable or does not say. */
 export async function readPushTime(ctx: RepoContext, branch: string, sha: string): Promise<number | null> {
   const route = 'GET /repos/{owner}/{repo}/activity';
   const call = { action: "read the branch's pushes", route, params: { ref: `refs/heads/${branch}` } };

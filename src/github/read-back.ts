@@ -3,7 +3,10 @@ import type { RepoContext } from './client.js';
 
 const PAUSES_MS = [100, 400, 1000];
 
-/** Reads until a write shows, for a second or two, since reads can lag. Gives the last read either way. */
+/**
+ * GitHub's reads can lag behind a write. This reads for a second or two until the write shows, and returns the
+ * last read.
+ */
 export async function readBack<T>(
   { signal }: RepoContext,
   read: () => Promise<T>,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Actor } from '../core/facts.js';
+import type { Actor } from '../core/pull/facts.js';
 import type { RepoContext } from './client.js';
 import { queryRepository } from './graphql.js';
 import { get } from './rest.js';
@@ -29,13 +29,13 @@ export async function readRepository(ctx: RepoContext): Promise<Repository> {
   return {
     cloneUrl: repository.clone_url,
     defaultBranch: repository.default_branch,
-    // An App's token has no role, not even "pull", although it has just read this. Only a push can tell.
+    // For an App's token, GitHub reports no permissions at all, not even `pull`. Only a push shows whether it may push.
     canPush: permissions?.pull ? permissions.push : true,
     isArchived: repository.archived,
   };
 }
 
-/** `owner/repo` of the repository that this one is a fork of. */
+/** Returns `owner/repo` of the repository that this one was forked from, or null if it is not a fork. */
 export async function readParent(ctx: RepoContext): Promise<string | null> {
   const { parent } = await get(
     ctx,

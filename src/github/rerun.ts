@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PassingError } from '../core/errors.js';
-import type { WorkflowRun } from '../core/facts.js';
+import type { WorkflowRun } from '../core/pull/facts.js';
 import { workflowRun } from './checks.js';
 import type { RepoContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
@@ -9,7 +9,7 @@ import { get, write } from './rest.js';
 
 const RUN = '/repos/{owner}/{repo}/actions/runs/{run_id}';
 
-/** Starts the attempt after this one, unless it has been started. */
+/** Reruns a workflow run, unless a later attempt than the given one has started already. */
 export async function rerunWorkflow(
   ctx: RepoContext,
   { id, attempt }: Pick<WorkflowRun, 'id' | 'attempt'>,

@@ -1,10 +1,11 @@
 import type { z } from 'zod';
 import type { Call, RepoContext } from './client.js';
-import { parseAnswer } from './failures.js';
+import { parseResponse } from './failures.js';
 
 export const PAGE_SIZE = 100;
 export const MAX_PAGES = 20;
 
+/** The items of a paged list, as far as it was read. */
 export interface Listing<Item> {
   items: Item[];
   /** The page limit came before the end of the list. */
@@ -12,16 +13,19 @@ export interface Listing<Item> {
 }
 
 export async function get<T>(ctx: RepoContext, call: Call, schema: z.ZodType<T>): Promise<T> {
-  return parseAnswer({ ref: ctx.ref, action: call.action }, schema, await ctx.github.read(ctx, call));
+  return parseResponse({ ref: ctx.ref, action: call.action }, schema, await ctx.github.read(ctx, call));
 }
 
 export async function write<T>(ctx: RepoContext, call: Call, schema: z.ZodType<T>): Promise<T> {
-  await ctx.github.waitForTurnToWrite(ctx);
+  await ctx.github.waitToWrite(ctx);
   const { data } = await ctx.github.send(ctx, call);
-  return parseAnswer({ ref: ctx.ref, action: call.action }, schema, data);
+  return parseResponse({ ref: ctx.ref, action: call.action }, schema, data);
 }
 
-/** Reads on after every full page. A Link header would not do: an unchanged page can gain a successor. */
+/**
+ * Reads pages until one is not full. The Link header is not used, because a cached page does not show that a new
+ * page now follows it.
+ */
 export async function list<Item>(
   ctx: RepoContext,
   call: Call,

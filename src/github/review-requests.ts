@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Actor, isSameAccount } from '../core/facts.js';
+import { type Actor, isSameAccount } from '../core/pull/facts.js';
 import type { PullContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import { queryPull } from './graphql.js';
@@ -9,6 +9,7 @@ import { write } from './rest.js';
 import { actorOf, author, AUTHOR, restLogin } from './values.js';
 
 export interface RequestResult {
+  /** GitHub shows that the review is requested. If not, `reason` says why. */
   took: boolean;
   reason?: string;
 }
@@ -17,7 +18,7 @@ export function requestBotReview(ctx: PullContext, login: string, again = false)
   return requestReview(ctx, actorOf(login, 'Bot'), again);
 }
 
-/** Asks one at a time, since GitHub refuses a whole list for one person who cannot review. */
+/** Requests people one at a time, since GitHub refuses a whole list if one person on it cannot review. */
 export async function requestPeople(
   ctx: PullContext,
   logins: string[],
@@ -28,7 +29,7 @@ export async function requestPeople(
 }
 
 async function requestReview(ctx: PullContext, reviewer: Actor, again = false): Promise<RequestResult> {
-  const before = await readStanding(ctx, reviewer);
+  const before = await readRequestState(ctx, reviewer);
   if (before.isRequested && !again) return { took: true };
 
   // This endpoint adds to the requested reviewers and never replaces them.
@@ -42,8 +43,8 @@ async function requestReview(ctx: PullContext, reviewer: Actor, again = false): 
   if (outcome instanceof Refusal) return { took: false, reason: outcome.reason };
 
   const hasTaken = async (): Promise<boolean> => {
-    const { isRequested, traces } = await readStanding(ctx, reviewer);
-    return isRequested || traces.some((id) => !before.traces.includes(id));
+    const { isRequested, eventIds } = await readRequestState(ctx, reviewer);
+    return isRequested || eventIds.some((id) => !before.eventIds.includes(id));
   };
   if (await readBack(ctx, hasTaken, Boolean)) return { took: true };
   return {
@@ -52,31 +53,38 @@ async function requestReview(ctx: PullContext, reviewer: Actor, again = false): 
   };
 }
 
-interface Standing {
+interface RequestState {
   isRequested: boolean;
-  /** Ids of request events and reviews. A bot leaves the list once it starts, but these stay. */
-  traces: string[];
+  /**
+   * The ids of the reviewer's request events and reviews. They show a request even after a bot has started to
+   * review and left the list of requested reviewers.
+   */
+  eventIds: string[];
 }
 
-const STANDING = `${reviewRequestList.firstPage()}
+const REQUEST_STATE = `${reviewRequestList.firstPage()}
   reviews(last: 20) { nodes { id ${AUTHOR} } }
   timelineItems(last: 20, itemTypes: [REVIEW_REQUESTED_EVENT]) {
     nodes { ... on ReviewRequestedEvent { id ${REQUESTED_REVIEWER} } }
   }`;
 
-const standingAnswer = z.object({
+const requestState = z.object({
   reviewRequests: reviewRequestList.page,
   reviews: z.object({ nodes: z.array(z.object({ id: z.string(), author })) }),
   timelineItems: z.object({ nodes: z.array(z.object({ id: z.string(), requestedReviewer })) }),
 });
 
-async function readStanding(ctx: PullContext, reviewer: Actor): Promise<Standing> {
-  const operation = { action: 'read the review requests', fields: STANDING, optional: ['requestedReviewer'] };
-  const { reviewRequests, reviews, timelineItems } = await queryPull(ctx, operation, standingAnswer);
+async function readRequestState(ctx: PullContext, reviewer: Actor): Promise<RequestState> {
+  const operation = {
+    action: 'read the review requests',
+    fields: REQUEST_STATE,
+    optional: ['requestedReviewer'],
+  };
+  const { reviewRequests, reviews, timelineItems } = await queryPull(ctx, operation, requestState);
   const isReviewer = (actor: Actor | null): boolean => actor !== null && isSameAccount(actor, reviewer);
-  const traces = [
+  const events = [
     ...reviews.nodes.filter((review) => isReviewer(review.author)),
     ...timelineItems.nodes.filter((event) => isReviewer(event.requestedReviewer)),
   ];
-  return { isRequested: reviewRequests.nodes.some(isReviewer), traces: traces.map(({ id }) => id) };
+  return { isRequested: reviewRequests.nodes.some(isReviewer), eventIds: events.map(({ id }) => id) };
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { TogreenError } from '../core/errors.js';
-import type { Rules } from '../core/facts.js';
+import type { Rules } from '../core/pull/facts.js';
 import type { RepoContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import { list } from './rest.js';
@@ -22,7 +22,7 @@ const rulesetRule = z.object({
     .prefault({}),
 });
 
-function demandsOf({ type, parameters }: z.infer<typeof rulesetRule>): Partial<Rules> {
+function requirementsOf({ type, parameters }: z.infer<typeof rulesetRule>): Partial<Rules> {
   switch (type) {
     case 'required_status_checks':
       return { requiredChecks: parameters.required_status_checks.map((check) => check.context) };
@@ -52,8 +52,16 @@ function demandsOf({ type, parameters }: z.infer<typeof rulesetRule>): Partial<R
   }
 }
 
-/** What each active ruleset rule demands of a merge into the branch. */
+/** Reads what each active rule of the rulesets requires of a merge into the branch. */
 export async function readRulesets(ctx: RepoContext, branch: string): Promise<Partial<Rules>[]> {
+  return (await listRules(ctx, branch)).map(requirementsOf);
+}
+
+export async function readRuleTypes(ctx: RepoContext, branch: string): Promise<string[]> {
+  return (await listRules(ctx, branch)).map(({ type }) => type);
+}
+
+async function listRules(ctx: RepoContext, branch: string): Promise<z.infer<typeof rulesetRule>[]> {
   const route = 'GET /repos/{owner}/{repo}/rules/branches/{branch}';
   const call = { action: "read the base branch's rules", route, params: { branch } };
   const rules = await orRefusal(list(ctx, call, z.array(rulesetRule)), 403, 404);
@@ -65,14 +73,14 @@ export async function readRulesets(ctx: RepoContext, branch: string): Promise<Pa
   if (rules.isTruncated) {
     throw new TogreenError(`${branch} has more rules than togreen reads. Combine some of its rulesets.`);
   }
-  return rules.items.map(demandsOf);
+  return rules.items;
 }
 
 /** The merge states in which GitHub sees no unmet rule. */
 export const MERGEABLE_STATES = ['clean', 'has_hooks', 'unstable'];
 
-/** Every rule applies, so the strictest demand of each kind wins. */
-export function uniteRules(parts: Partial<Rules>[]): Rules {
+/** All rules apply at once, so the strictest requirement of each kind wins. */
+export function combineRules(parts: Partial<Rules>[]): Rules {
   const copilot = parts.flatMap((part) => part.copilotReviews ?? []);
   return {
     requiredChecks: [...new Set(parts.flatMap((part) => part.requiredChecks ?? []))],

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { CommitStatus } from '../core/facts.js';
+import type { CommitStatus } from '../core/pull/facts.js';
 import type { RepoContext } from './client.js';
 import { list, write, type Listing } from './rest.js';
 import { actorOf, optionalText, time } from './values.js';
@@ -16,7 +16,7 @@ const status = z.object({
   target_url: z.string().nullish(),
 });
 
-/** The newest status of each context. It reads the full history, since the combined status omits creators. */
+/** Reads the newest status of each context. It lists all statuses, since the combined status omits who set them. */
 export async function readStatuses(ctx: RepoContext, sha: string): Promise<Listing<CommitStatus>> {
   const route = 'GET /repos/{owner}/{repo}/commits/{ref}/statuses';
   const call = { action: 'read commit statuses', route, params: { ref: sha } };
@@ -39,7 +39,7 @@ export interface NewStatus extends Pick<CommitStatus, 'context' | 'state' | 'des
   url?: string | null;
 }
 
-/** Writes only a change: GitHub keeps at most 1,000 statuses for each commit and context. */
+/** Sets a status only if it differs, since GitHub allows at most 1,000 statuses for each commit and context. */
 export async function setStatus(ctx: RepoContext, sha: string, wanted: NewStatus): Promise<void> {
   const { context, state, url = null } = wanted;
   const description = fitDescription(wanted.description);

@@ -10,7 +10,7 @@ import { write } from './rest.js';
 export type ReplyResult = { url: string } | { gone: true } | { blockedByDraft: true };
 export type ResolveResult = { resolved: true } | { resolved: false; reason: string };
 
-// Reading the pull request too tells a deleted thread from a repository that the token has lost.
+// The query reads the pull request too, so that a lost access to the repository is not mistaken for a deleted thread.
 const THREAD = `query ($owner: String!, $repo: String!, $number: Int!, $id: ID!) {
   repository(owner: $owner, name: $repo) {
     pullRequest(number: $number) { reviews(first: 100, states: [PENDING]) { nodes { viewerDidAuthor } } }
@@ -54,7 +54,7 @@ export async function replyToThread(
   if (copy) return { url: copy.url };
   if (hasDraftReview) return { blockedByDraft: true };
 
-  // If a draft review is started just now, REST refuses the reply, while GraphQL could add it to the draft.
+  // The reply goes through REST, because GraphQL could add it to a pending review that the account has just started.
   const route = 'POST /repos/{owner}/{repo}/pulls/{pull_number}/comments/{comment_id}/replies';
   const params = { pull_number: ctx.ref.number, comment_id: first.fullDatabaseId };
   const call = { action: 'reply to a thread', route, params, body: { body } };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Actor } from '../core/facts.js';
+import type { Actor } from '../core/pull/facts.js';
 
 export const time = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Actor } from '../core/facts.js';
+import type { Actor } from '../core/pull/facts.js';
 import type { RepoContext } from './client.js';
 import { query } from './graphql.js';
 import { viewer } from './values.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Actor, isSameAccount } from '../core/facts.js';
+import { type Actor, isSameAccount } from '../core/pull/facts.js';
 import type { RepoContext } from './client.js';
 import { orRefusal, Refusal } from './failures.js';
 import { get } from './rest.js';
@@ -20,7 +20,7 @@ export async function hasWriteAccess(
   return answer instanceof Refusal ? ifRefused : allowsWriting(answer.permission);
 }
 
-/** An installed App, the token's own account, or a person with write access. */
+/** Tells whether the author is an installed App, the token's own account, or a person with write access. */
 export async function isInsider(ctx: RepoContext, author: Actor, viewer: Actor): Promise<boolean> {
   return author.isBot || isSameAccount(author, viewer) || hasWriteAccess(ctx, author.login);
 }

@@ -10,17 +10,17 @@ import type { Metrics } from './metrics.js';
 import { openApiDocument } from './openapi.js';
 import { VERBS } from './verbs.js';
 
-const MOST_MEGABYTES = 1;
+const MAX_MEGABYTES = 1;
 
 export interface ApiParts {
   togreen: Togreen;
   token: string | undefined;
   metrics: Metrics;
-  onUnanswered: () => void;
+  onUnavailable: () => void;
 }
 
 /** Each verb is `POST /<verb>`, with its arguments as one JSON object. */
-export function createApi({ togreen, token, metrics, onUnanswered }: ApiParts): Hono {
+export function createApi({ togreen, token, metrics, onUnavailable }: ApiParts): Hono {
   const api = new Hono();
   if (token === undefined) {
     api.all('*', (context) =>
@@ -28,32 +28,32 @@ export function createApi({ togreen, token, metrics, onUnanswered }: ApiParts): 
     );
     return api;
   }
-  const bodies = new BodyReader(MOST_MEGABYTES);
+  const bodies = new BodyReader(MAX_MEGABYTES);
   const document = openApiDocument();
   api.get('/openapi.json', (context) => context.json(document));
   for (const [name, { call }] of Object.entries(VERBS)) {
-    api.post(`/${name}`, counting(metrics, name), requiring(token), async (context) => {
+    api.post(`/${name}`, countCalls(metrics, name), requireToken(token), async (context) => {
       const text = (await bodies.read(context.req.raw)).toString();
       try {
         return context.json(await call(togreen, text === '' ? {} : parseJson(text)));
       } catch (error) {
-        if (error instanceof PassingError) onUnanswered();
-        throw error instanceof ZodError ? misfit(error) : error;
+        if (error instanceof PassingError) onUnavailable();
+        throw error instanceof ZodError ? badRequest(error) : error;
       }
     });
   }
   return api;
 }
 
-function counting({ calls }: Metrics, verb: string): MiddlewareHandler {
+function countCalls({ calls }: Metrics, verb: string): MiddlewareHandler {
   return async (context, next) => {
     await next();
     calls.inc({ verb, status: context.res.status });
   };
 }
 
-function requiring(token: string): MiddlewareHandler {
-  // Digests are equally long, so the time of the comparison tells nothing of the token.
+function requireToken(token: string): MiddlewareHandler {
+  // Hashes all have the same length, so the time that the comparison takes reveals nothing about the token.
   const digestOf = (text: string): Buffer => createHash('sha256').update(text).digest();
   const expected = digestOf(token);
   return async (context, next) => {
@@ -64,7 +64,7 @@ function requiring(token: string): MiddlewareHandler {
   };
 }
 
-function misfit({ issues }: ZodError): HTTPException {
+function badRequest({ issues }: ZodError): HTTPException {
   const problems = issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
   return new HTTPException(400, { message: shorten(problems.join('\n'), 2000) });
 }

@@ -6,14 +6,14 @@ import { redact } from '../core/redact.js';
 import type { Reporting } from './reporting.js';
 import type { Receiver } from './webhooks/receiver.js';
 
-export interface Parts {
+export interface AppParts {
   receiver: Receiver;
   api: Hono;
   isHealthy: () => Promise<boolean>;
   reporting: Reporting;
 }
 
-const REFUSALS: Record<number, string> = {
+const OUTCOME_BY_STATUS: Record<number, string> = {
   400: 'malformed',
   401: 'bad_signature',
   403: 'off',
@@ -21,13 +21,13 @@ const REFUSALS: Record<number, string> = {
   503: 'busy',
 };
 
-export function createApp({ receiver, api, isHealthy, reporting }: Parts): Hono {
+export function createApp({ receiver, api, isHealthy, reporting }: AppParts): Hono {
   const { registry, webhooks } = reporting.metrics;
   const app = new Hono();
   app
     .post('/webhooks/github', async (context) => {
       const outcome = await receiver.receive(context.req.raw).catch((error: unknown) => {
-        webhooks.inc({ outcome: REFUSALS[statusOf(error)] ?? 'failed' });
+        webhooks.inc({ outcome: OUTCOME_BY_STATUS[statusOf(error)] ?? 'failed' });
         throw error;
       });
       webhooks.inc({ outcome });
@@ -44,7 +44,7 @@ export function createApp({ receiver, api, isHealthy, reporting }: Parts): Hono 
     .notFound((context) => context.json({ error: 'There is no such route.' }, 404))
     .onError((error, context) => {
       const status = statusOf(error);
-      if (status === 500) reporting.complain(error);
+      if (status === 500) reporting.logError(error);
       return context.json({ error: redact(messageOf(error)) }, status);
     });
   return app;

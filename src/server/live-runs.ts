@@ -6,7 +6,7 @@ import { idPrefixOf, type PullRef, type RepoRef, workflowIdOf } from '../core/pu
 import { RUN_STATES } from '../core/run/step.js';
 import * as messages from '../workflows/messages.js';
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 const PAGE_SIZE = 1000;
 
 const memo = z.object({
@@ -18,16 +18,16 @@ const memo = z.object({
 
 export type LiveRun = z.infer<typeof memo> & { number: number };
 
-/** What the server asks of Temporal itself. None of it needs a worker. */
+/** Lists and nudges the runs that are under way. These calls need only Temporal, and no worker. */
 export class LiveRuns {
   constructor(
     private readonly session: Session,
-    private readonly onUnanswered: () => void,
+    private readonly onUnavailable: () => void,
   ) {}
 
-  /** False if the pull request has no run. */
+  /** Makes a run read GitHub now. Returns false if the pull request has no run. */
   nudge(ref: PullRef): Promise<boolean> {
-    return this.#ask(async (client) => {
+    return this.#call(async (client) => {
       try {
         await client.workflow.getHandle(workflowIdOf(ref)).signal(messages.nudge, { quiet: true });
         return true;
@@ -38,11 +38,11 @@ export class LiveRuns {
     });
   }
 
-  /** The runs under way, in one repository or in all. Temporal's list lags behind them a little. */
+  /** Lists the runs under way, in one repository or in all. Temporal's list can be a little out of date. */
   list(repo?: RepoRef): Promise<LiveRun[]> {
     const terms = [`WorkflowType = '${messages.WORKFLOW_TYPE}'`, "ExecutionStatus = 'Running'"];
     if (repo) terms.push(`WorkflowId STARTS_WITH '${idPrefixOf(repo)}'`);
-    return this.#ask(async (client) => {
+    return this.#call(async (client) => {
       const runs: LiveRun[] = [];
       for await (const run of client.workflow.list({ query: terms.join(' AND '), pageSize: PAGE_SIZE })) {
         const shown = memo.safeParse(run.memo?.togreen).data;
@@ -53,17 +53,17 @@ export class LiveRuns {
   }
 
   async ping(): Promise<void> {
-    await this.#ask((client) => client.workflowService.getSystemInfo({}));
+    await this.#call((client) => client.workflowService.getSystemInfo({}));
   }
 
-  async #ask<Result>(question: (client: Client) => Promise<Result>): Promise<Result> {
+  async #call<Result>(request: (client: Client) => Promise<Result>): Promise<Result> {
     try {
       const { temporal } = await this.session.openRuns(true);
       if (!temporal) throw new Error('it is not started');
       const { client } = temporal;
-      return await client.withDeadline(Date.now() + PATIENCE_MS, () => question(client));
+      return await client.withDeadline(Date.now() + TIMEOUT_MS, () => request(client));
     } catch (error) {
-      this.onUnanswered();
+      this.onUnavailable();
       throw new PassingError(`Temporal does not answer (${messageOf((error as Error).cause ?? error)}).`);
     }
   }

@@ -9,7 +9,7 @@ export class Metrics {
   readonly labels = this.#counter('labels', 'Labels that were added to a pull request.', 'outcome');
   readonly calls = this.#counter('api_calls', 'Calls of the HTTP API.', 'verb', 'status');
 
-  /** @param readStates of the runs under way, or null if Temporal does not answer */
+  /** `readStates` returns the state of each run under way, or null if Temporal does not answer. */
   constructor(readStates: () => Promise<RunState[] | null>) {
     collectDefaultMetrics({ register: this.registry });
     new Gauge({

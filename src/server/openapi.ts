@@ -36,7 +36,7 @@ function operationOf(operationId: string, { description, input, output }: Verb):
 }
 
 function contentOf(described: z.ZodType): object {
-  // Described as an input, an object that is not strict stays open to further fields.
+  // With `io: 'input'`, the schema of a result allows more fields than it lists.
   const { $schema, ...schema } = z.toJSONSchema(described, { io: 'input' });
   return { 'application/json': { schema } };
 }

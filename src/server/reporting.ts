@@ -3,9 +3,9 @@ import { redact } from '../core/redact.js';
 import { oneLine } from '../core/words.js';
 import type { Metrics } from './metrics.js';
 
-const QUIET_MS = 60_000;
+const REPEAT_GAP_MS = 60_000;
 
-/** How the server tells its operator what happens. */
+/** Holds the server's log and metrics. */
 export class Reporting {
   #last = { message: '', at: 0 };
 
@@ -14,15 +14,15 @@ export class Reporting {
     private readonly print: (line: string) => void,
   ) {}
 
-  tell(line: string): void {
+  log(line: string): void {
     this.print(`${new Date().toISOString()} ${oneLine(redact(line), 1000)}`);
   }
 
-  /** An outage fails every delivery in the same way, and is told once a minute. */
-  complain(error: unknown): void {
+  /** An outage makes every delivery fail in the same way, so a repeated error is logged only once a minute. */
+  logError(error: unknown): void {
     const message = messageOf(error);
-    if (message === this.#last.message && Date.now() - this.#last.at < QUIET_MS) return;
+    if (message === this.#last.message && Date.now() - this.#last.at < REPEAT_GAP_MS) return;
     this.#last = { message, at: Date.now() };
-    this.tell(message);
+    this.log(message);
   }
 }

@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { displayDiff } from '../core/display-diff.js';
 import type { Togreen } from '../client/togreen.js';
-import { TIERS } from '../core/finding.js';
+import { TIERS } from '../core/pull/finding.js';
 import * as schemas from './schemas.js';
+import { settings } from './settings-schema.js';
 
-/** One verb of the client, as the HTTP API and MCP offer it. */
+/** A verb is a method of the client that the HTTP API offers as a route, and MCP as a tool. */
 export interface Verb {
   description: string;
   isReadOnly?: boolean;
@@ -28,24 +30,24 @@ function verb<Shape extends z.ZodRawShape, Output extends z.ZodObject>(definitio
   };
 }
 
-const { pull, repository, agents, finding, findings, prose, settings } = schemas;
-const reason = prose.describe('Goes into the reply on the pull request.');
-const guidance = prose.describe('What the agent should do, or do differently.');
+const { pull, repository, agents, finding, findings, freeText } = schemas;
+const reason = freeText.describe('Goes into the reply on the pull request.');
+const guidance = freeText.describe('What the agent should do, or do differently.');
 
-function signal(name: 'nudge' | 'pause' | 'resume' | 'cancel', description: string): Verb {
+function signalVerb(name: 'nudge' | 'pause' | 'resume', description: string): Verb {
   return verb({
     description,
     input: { pull },
-    output: schemas.sent,
+    output: schemas.okResult,
     call: (togreen, input) => togreen[name](input.pull).then(() => ({ ok: true })),
   });
 }
 
-function settlement(name: 'reject' | 'done', description: string): Verb {
+function settlingVerb(name: 'reject' | 'done', description: string): Verb {
   return verb({
     description,
     input: { pull, findings, reason },
-    output: schemas.touched,
+    output: schemas.findingIds,
     call: async (togreen, input) => ({ findings: await togreen[name](input.pull, input.findings, input) }),
   });
 }
@@ -56,7 +58,7 @@ export const VERBS: Readonly<Record<string, Verb>> = {
       'Hand a pull request over. togreen waits for review bots and CI, fixes what is valid, pushes and answers ' +
       'the threads. It returns at once and goes on in the background. Calling it again joins the same run.',
     input: { pull, settings },
-    output: schemas.started,
+    output: schemas.driveResult,
     call: (togreen, input) => togreen.drive(input.pull, input),
   }),
   status: verb({
@@ -70,62 +72,70 @@ export const VERBS: Readonly<Record<string, Verb>> = {
     description: 'All runs, those that need a person first.',
     isReadOnly: true,
     input: {},
-    output: schemas.listed,
+    output: schemas.listResult,
     call: async (togreen) => ({ runs: await togreen.list() }),
   }),
   check: verb({
     description: "The review bots' verdict at the head, less settled findings. It needs no run.",
     isReadOnly: true,
     input: { pull, settings },
-    output: schemas.checked,
+    output: schemas.checkResult,
     call: (togreen, input) => togreen.check(input.pull, input),
   }),
   triage: verb({
     description: 'The findings with their scores and tiers. It needs no run.',
     isReadOnly: true,
     input: { pull, settings },
-    output: schemas.triaged,
+    output: schemas.triageResult,
     call: (togreen, input) => togreen.triage(input.pull, input),
   }),
   why: verb({
     description: 'What blocks the merge, and what to do about it. It needs no run.',
     isReadOnly: true,
     input: { pull },
-    output: schemas.blocked,
+    output: schemas.whyResult,
     call: (togreen, input) => togreen.why(input.pull),
   }),
   diff: verb({
-    description: 'The prepared diff that a digest names, or null if it waits no longer.',
+    description:
+      'The prepared diff that a digest names, or null if it waits no longer. Show a person `display`, ' +
+      'with its notes and omissions: `diff` is the raw patch, and may hold invisible characters.',
     isReadOnly: true,
     input: { pull, digest: z.string().max(200).describe("A finding's digest, from `status`.") },
-    output: z.object({ diff: z.string().nullable() }),
-    call: async (togreen, input) => ({ diff: await togreen.diff(input.pull, input.digest) }),
+    output: z.object({ diff: z.string().nullable(), display: schemas.displayedDiff.nullable() }),
+    call: async (togreen, input) => {
+      const diff = await togreen.diff(input.pull, input.digest);
+      return { diff, display: diff === null ? null : displayDiff(diff) };
+    },
   }),
   approve: verb({
     description:
-      'Accept prepared diffs, which are then pushed. This is the decision of a person who has seen the diff.',
+      "Accept prepared diffs, which are then pushed, or a finding's `reply`, which is then posted. " +
+      'This is the decision of a person who has seen it.',
     input: {
       pull,
       findings: z
         .array(finding.regex(/^[^@]+@[^@]+$/, 'Name the diff too, as <id>@<digest>. `status` gives both.'))
         .min(1)
-        .describe('Each as <id>@<digest>, so that only the diff that was shown is accepted.'),
+        .describe(
+          'Each as <id>@<digest>, so that only what was shown is accepted. A reply has its own digest.',
+        ),
     },
-    output: schemas.touched,
+    output: schemas.findingIds,
     call: async (togreen, input) => ({ findings: await togreen.approve(input.pull, input.findings) }),
   }),
-  reject: settlement('reject', 'Settle findings as declined.'),
-  done: settlement('done', 'Settle findings as handled by hand.'),
+  reject: settlingVerb('reject', 'Settle findings as declined. The reason replaces a `reply` that waits.'),
+  done: settlingVerb('done', 'Settle findings as handled by hand.'),
   retry: verb({
     description: 'Have a finding fixed anew.',
     input: { pull, finding, guidance },
-    output: schemas.touched,
+    output: schemas.findingIds,
     call: async (togreen, input) => ({ findings: await togreen.retry(input.pull, input.finding, input) }),
   }),
   retier: verb({
     description: 'Move a finding to another tier.',
     input: { pull, finding, tier: z.enum(TIERS), guidance },
-    output: schemas.touched,
+    output: schemas.findingIds,
     call: async (togreen, input) => ({
       findings: await togreen.retier(input.pull, input.finding, input.tier, input),
     }),
@@ -133,13 +143,19 @@ export const VERBS: Readonly<Record<string, Verb>> = {
   cap: verb({
     description: "Raise a run's cap on rounds.",
     input: { pull, maxRounds: z.int().min(1) },
-    output: schemas.sent,
+    output: schemas.okResult,
     call: (togreen, input) => togreen.cap(input.pull, input.maxRounds).then(() => ({ ok: true })),
   }),
-  nudge: signal('nudge', 'Have a run read GitHub now.'),
-  pause: signal('pause', 'Hold a run once its present step is over.'),
-  resume: signal('resume', 'Go on after a pause or an error.'),
-  cancel: signal('cancel', 'End a run. What it has pushed and said stays.'),
+  nudge: signalVerb('nudge', 'Have a run read GitHub now.'),
+  pause: signalVerb('pause', 'Hold a run once its present step is over.'),
+  resume: signalVerb('resume', 'Go on after a pause or an error.'),
+  cancel: verb({
+    description:
+      'End a run. What it has pushed and said stays. `hasEnded` is false until a worker gets to it.',
+    input: { pull },
+    output: schemas.okResult.extend({ hasEnded: z.boolean() }),
+    call: async (togreen, input) => ({ ok: true, ...(await togreen.cancel(input.pull)) }),
+  }),
   drain: verb({
     description: "Start or join the queue of a repository's labelled pull requests. `list` shows its runs.",
     input: {
@@ -154,7 +170,7 @@ export const VERBS: Readonly<Record<string, Verb>> = {
   cancelDrain: verb({
     description: "End a repository's queue, and the runs that it started.",
     input: { repository },
-    output: schemas.group,
+    output: schemas.groupStatus,
     call: (togreen, input) => togreen.cancelDrain(input.repository),
   }),
   stack: verb({
@@ -166,7 +182,7 @@ export const VERBS: Readonly<Record<string, Verb>> = {
   cancelStack: verb({
     description: 'End the work on a stack, and the runs that it started.',
     input: { pull },
-    output: schemas.group,
+    output: schemas.groupStatus,
     call: (togreen, input) => togreen.cancelStack(input.pull),
   }),
 };

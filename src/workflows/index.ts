@@ -1,3 +1,3 @@
-export { drivePullRequest } from './drive.js';
+export { drivePullRequest } from './run/index.js';
 export * from './queues/index.js';
 export * from './watcher/index.js';

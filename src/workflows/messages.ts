@@ -1,21 +1,16 @@
 import type { QueryDefinition, SignalDefinition, UpdateDefinition } from '@temporalio/common';
 import { nameOf, type PullRef } from '../core/pull-ref.js';
-import type { Claims } from '../core/queues/turns.js';
 import type { Job } from '../core/run/actions.js';
-import type { Decision } from '../core/run/decisions.js';
-import type { Ledger } from '../core/run/ledger.js';
-import type { Activity, RunStatus } from '../core/run/status.js';
+import type { Decision } from '../core/run/commands/decisions.js';
+import type { StoredRunData } from '../core/run/state.js';
+import type { RunStatus } from '../core/run/status.js';
 
 // Plain objects, since the client shares this file and must not pay for loading the workflow runtime.
 
 export const WORKFLOW_TYPE = 'drivePullRequest';
 
-export interface RunInput extends Job {
-  /** What continue-as-new carries over. */
-  carried?: { ledger: Ledger; activity: Activity; turns?: Claims };
-  /** The workflow id of the queue or stack that started it. */
-  coordinator?: string;
-}
+/** A client gives the pull request and the settings. Continue-as-new gives the whole run. */
+export type RunInput = StoredRunData;
 
 /** What `list` shows of a run without asking its worker. */
 export type RunMemo = Pick<
@@ -31,7 +26,8 @@ export const cancel = { type: 'signal', name: 'cancel' } as SignalDefinition;
 /** `{ "maxRounds": 5 }` */
 export const overrideCap = { type: 'signal', name: 'overrideCap' } as SignalDefinition<[unknown]>;
 
-export const status = { type: 'query', name: 'status' } as QueryDefinition<RunStatus>;
+/** The answer is null before the run has a status. With `current`, it is null too while a signal is being applied. */
+export const status = { type: 'query', name: 'status' } as QueryDefinition<RunStatus | null, ['current'?]>;
 export const settings = { type: 'query', name: 'settings' } as QueryDefinition<Job['settings']>;
 /** The packed patch that waits for the approval of a finding. */
 export const patch = { type: 'query', name: 'patch' } as QueryDefinition<string | null, [digest: string]>;

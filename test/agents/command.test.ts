@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import type { AgentContext, Task } from '../../src/agents/agent.js';
 import { chooseAgent } from '../../src/agents/index.js';
-import { describeContainment } from '../../src/containment/index.js';
+import { describeContainment } from '../../src/isolation/index.js';
 import { TogreenError } from '../../src/core/errors.js';
 import { writeFiles } from '../support/files.js';
 import { aFinding, ASSESS, FIX, FIXED, useCheckouts, VALID } from './fixtures.js';

@@ -4,7 +4,7 @@ import { describe, expect, test } from '@jest/globals';
 import type { Task } from '../../src/agents/agent.js';
 import { chooseAgent } from '../../src/agents/index.js';
 import { codex } from '../../src/agents/vendors/codex.js';
-import { diagnose } from '../../src/agents/vendors/trouble.js';
+import { diagnose } from '../../src/agents/vendors/cli-errors.js';
 import { TogreenError } from '../../src/core/errors.js';
 import { type Files, writeFiles } from '../support/files.js';
 import { ASSESS, FIX, FIXED, useCheckouts, VALID } from './fixtures.js';

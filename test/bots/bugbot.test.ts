@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { at, comment, facts, OLD } from '../support/facts.js';
+import { at, comment, OLD } from '../support/facts.js';
 import { harness, isWarning } from './support.js';
 
 const bugbot = harness('bugbot', 'cursor', 'Cursor Bugbot');
@@ -78,11 +78,8 @@ test('a finding keeps its title, text and further places', () => {
   });
 });
 
-test('a thread without a marker is a finding only under a review that has one', () => {
-  expect(bugbot.inline('Done, as asked.')).toBeNull();
-  expect(
-    bugbot.adapter.inline(bugbot.thread('It leaks.'), facts({ reviews: [review('<!-- BUGBOT_REVIEW -->')] })),
-  ).not.toBeNull();
+test('a thread without a marker is a finding too', () => {
+  expect(bugbot.inline('It leaks.')).toMatchObject({ body: 'It leaks.' });
 });
 
 test('a count without its threads is reported once', () => {

@@ -43,7 +43,7 @@ test.each([
     { state: 'running' },
   ],
   ['the action at work', { comments: [claude.comment('Claude Code is working…')] }, { state: 'running' }],
-  ["the action's result", { comments: [FINISHED] }, { state: 'inconclusive' }],
+  ["the action's result", { comments: [FINISHED] }, { state: 'unavailable', obstacle: 'refused' }],
   [
     "the action's result beside a review",
     { comments: [FINISHED], checkRuns: [reviewed(0)] },

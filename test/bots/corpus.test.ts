@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { BOTS } from '../../src/bots/index.js';
-import type { Actor } from '../../src/core/facts.js';
+import type { Actor } from '../../src/core/pull/facts.js';
+import { titleOf } from '../../src/core/pull/findings/title.js';
 import { BOT_IDS } from '../../src/core/settings.js';
 import { bot, facts as plainFacts, person } from '../support/facts.js';
 import { corpus, isWarning, SETTLE } from './support.js';
@@ -61,6 +62,16 @@ describe.each(corpus)('$name', ({ adapter, facts, expected }) => {
   });
 });
 
+test.each(corpus.filter(({ also }) => also))('$name has the expected text', ({ adapter, facts, also }) => {
+  const { bodyLacks = [], ...fields } = also!;
+  const remark = [
+    ...facts.threads.map((thread) => adapter.inline(thread, facts)),
+    ...adapter.hidden(facts),
+  ][0]!;
+  expect({ ...remark, title: titleOf(remark.body) }).toMatchObject(fields);
+  expect(bodyLacks.filter((text) => remark.body.includes(text))).toEqual([]);
+});
+
 test('every bot id has one adapter, with its own way to ask', () => {
   expect(BOTS.map(({ id }) => id)).toEqual(BOT_IDS);
   expect(BOTS.map((adapter) => adapter.request(plainFacts()))).toEqual([
@@ -74,5 +85,7 @@ test('every bot id has one adapter, with its own way to ask', () => {
       '@sourcery-ai review',
       '@claude review once',
     ].map((body) => ({ via: 'comment', body })),
+    { via: 'none' },
+    ...['/devin review', '@cubic-dev-ai review', '/agentic_review'].map((body) => ({ via: 'comment', body })),
   ]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { suggestionIn, unquote } from '../../src/bots/reading/markdown.js';
-import { remarkOf } from '../../src/bots/reading/remarks.js';
+import { suggestionIn, unquote } from '../../src/bots/parsing/markdown.js';
+import { remarkOf } from '../../src/bots/parsing/remarks.js';
 import { details, fence } from './support.js';
 
 test.each([

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import type { Facts } from '../../src/core/facts.js';
+import type { Facts } from '../../src/core/pull/facts.js';
 import { corpus, details, harness, SETTLE } from './support.js';
 import { HEAD } from '../support/facts.js';
 
@@ -8,7 +8,7 @@ const OPTIONS = { seed: 20261201, numRuns: 150 };
 
 /** Where a body first shows that it has findings. Cut before that, it is just a shorter clean body. */
 const ANNOUNCEMENT =
-  /<details>(?=\n<summary>(?:<strong>)?(?:Comments suppressed|Previously missed))|comments posted: 1|Outside diff range comments \(1\)\*\*|<!-- greptile_outside_diff -->|high level feedback/;
+  /<details>(?=\n<summary>(?:<strong>)?(?:Comments suppressed|Previously missed))|comments posted: 1|Outside diff range comments \(1\)\*\*|<!-- greptile_outside_diff -->|high level feedback|Bugs \(2\)|closer look\n\n\w|## Follow-up Comments\n\n<details>|Additional Comments \(1|<details>(?=\n<summary>🧹)/;
 
 function rewritten(facts: Facts, change: (body: string) => string): Facts {
   return {

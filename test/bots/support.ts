@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { BOTS } from '../../src/bots/index.js';
-import type { CheckRun, Facts, Review } from '../../src/core/facts.js';
+import type { CheckRun, Facts, Review } from '../../src/core/pull/facts.js';
 import type { BotId } from '../../src/core/settings.js';
 import * as build from '../support/facts.js';
 
@@ -53,6 +53,8 @@ interface Fixture {
   checkRuns?: Partial<CheckRun>[];
   statuses?: { context: string; state: 'success' | 'pending'; description: string; login: string }[];
   expect: { bot: BotId; state: string; findings?: { path: string | null; line: number | null }[] };
+  /** What else holds for the first finding. */
+  expectAlso?: { title?: string; severity?: string; suggestion?: string; bodyLacks?: string[] };
 }
 
 const SHAS = { HEAD: build.HEAD, OLD: build.OLD };
@@ -110,5 +112,5 @@ export const corpus = readdirSync(CORPUS, { recursive: true, encoding: 'utf8' })
     );
     const fixture = JSON.parse(text) as Fixture;
     const adapter = BOTS.find(({ id }) => id === fixture.expect.bot)!;
-    return { name, adapter, facts: factsOf(fixture), expected: fixture.expect };
+    return { name, adapter, facts: factsOf(fixture), expected: fixture.expect, also: fixture.expectAlso };
   });

@@ -11,6 +11,8 @@ describe.each([
   ['gemini', 'gemini-code-assist'],
   ['bugbot', 'cursor'],
   ['sourcery', 'sourcery-ai'],
+  ['devin', 'devin-ai-integration'],
+  ['cubic', 'cubic-dev-ai'],
 ] as const)('a review by %s in an unknown form', (id, login) => {
   const { hidden, review } = harness(id, login);
   const body = '<!-- BUGBOT_REVIEW -->\nOn second thought, it leaks.';

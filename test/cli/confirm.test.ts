@@ -6,7 +6,7 @@ const CTRL_D = null;
 const finding = { id: 'f1', digest: 'd1', kind: 'review', path: 'a.txt', line: 1, title: 'Typo' };
 
 /** Types one line at each question, and returns what togreen was told. */
-async function typing(lines) {
+async function typing(lines, waiting: object = finding) {
   const told = [];
   const togreen = { diff: async () => '+OK\n' };
   for (const verb of ['approve', 'reject', 'retry'])
@@ -19,7 +19,7 @@ async function typing(lines) {
       done();
     },
   });
-  await confirm(togreen, {}, 'a/b#1', finding, { input, output, onInterrupt: () => undefined });
+  await confirm(togreen, {}, 'a/b#1', waiting, { input, output, onInterrupt: () => undefined });
   return told;
 }
 
@@ -33,4 +33,16 @@ test.each([
   ['Ctrl-D in place of the guidance redoes nothing', ['r', CTRL_D], []],
 ])('%s', async (_rule, lines, told) => {
   expect(await typing([...lines])).toEqual(told);
+});
+
+test.each([
+  ['yes sends those very words', ['y'], [['approve', ['f1@r1']]]],
+  ["no sends the operator's words", ['n', 'Meant so.'], [['reject', ['f1'], { reason: 'Meant so.' }]]],
+  ['no without any words sends nothing', ['n', ' '], []],
+  ['redo has it fixed', ['r', ''], [['retry', 'f1', { guidance: '' }]]],
+])('a reply: %s', async (_rule, lines, told) => {
+  const reply = { text: 'Declined: It is taste.', digest: 'r1' };
+  expect(await typing([...lines], { ...finding, digest: null, author: 'ines', url: '', reply })).toEqual(
+    told,
+  );
 });

@@ -1,7 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { execSync } from 'node:child_process';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { execa } from 'execa';
+import { findProgram } from '../../src/isolation/paths.js';
 import { useWorld } from '../support/use-world.js';
 import { CLI } from '../support/world.js';
 
@@ -33,4 +35,19 @@ test("doctor finds a mistake in the clone's file before it reaches the default b
     exitCode: 1,
     stdout: expect.stringMatching(/^problem +config .*togreen\.yml: .*Did you mean "maxRounds"/m),
   });
+});
+
+test('doctor misses git-lfs only in a repository that uses it', async () => {
+  const cwd = join(world.directory, 'with-lfs');
+  const bin = join(cwd, 'bin');
+  mkdirSync(bin, { recursive: true });
+  symlinkSync(findProgram('git', process.env), join(bin, 'git'));
+  symlinkSync(process.execPath, join(bin, 'node'));
+  const doctorWith = async (attributes) => {
+    writeFileSync(join(bin, '.gitattributes'), attributes);
+    execSync('git init -q && git add bin/.gitattributes', { cwd });
+    return (await world.cli(['doctor'], { cwd, env: { PATH: bin } })).stdout;
+  };
+  expect(await doctorWith('# *.bin filter=lfs\n')).not.toContain('git-lfs');
+  expect(await doctorWith('*.bin filter=lfs\n')).toMatch(/^warning +git-lfs .*Install git-lfs/m);
 });

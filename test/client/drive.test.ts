@@ -4,14 +4,14 @@ import { NoRunError } from '../../src/client/runs.js';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.js';
 
 const ref = { host: 'github.com', owner: 'acme', repo: 'shop', number: 12 };
-const inForce = { ...DEFAULT_SETTINGS, agent: 'suggestions' };
+const current = { ...DEFAULT_SETTINGS, agent: 'suggestions' };
 
 /** Drives a pull request whose workflow is still open, in the given state. */
 async function driveOver({ state, endsOnSignal = false }, settings = {}) {
   let isOpen = true;
   const said = [];
   const handle = {
-    query: async () => inForce,
+    query: async () => current,
     async signal() {
       if (endsOnSignal) throw new NoRunError(ref);
     },
@@ -23,9 +23,9 @@ async function driveOver({ state, endsOnSignal = false }, settings = {}) {
     steer: (_ref, action) => action(handle),
     untilClosed: async () => (isOpen = false),
   };
-  const preflight = async () => ({ settings: { ...inForce, ...settings }, check: { notes: [] } });
+  const preflight = async () => ({ settings: { ...current, ...settings }, check: { notes: [] } });
   const session = {
-    surroundings: { env: {}, onProgress: (line) => said.push(line) },
+    clientOptions: { env: {}, onProgress: (line) => said.push(line) },
     resolve: async () => ref,
     openReader: async () => ({ preflight }),
     openRuns: async () => runs,

@@ -4,7 +4,12 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { parseDuration } from '../../src/config/duration.js';
-import { configuredTemporalBinary, readOperatorConfig, resolveSettings } from '../../src/config/settings.js';
+import {
+  configuredMaxAgents,
+  configuredTemporalBinary,
+  readOperatorConfig,
+  resolveSettings,
+} from '../../src/config/settings.js';
 import { starterConfig } from '../../src/config/starter.js';
 import { TogreenError } from '../../src/core/errors.js';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.js';
@@ -41,18 +46,22 @@ describe('precedence', () => {
     expect(resolve({ operator: 'verify: [a]', repository: 'verify: []' }).verify).toEqual([]);
   });
 
-  test.each(['agent: claude', 'Sandbox: off', 'passEnv: [A]', 'allowAuthors: ["*"]', 'temporalBinary: /x'])(
-    'only the operator may write %s',
-    (line) => {
-      expect(() => resolve({ operator: line })).not.toThrow();
-      expect(() => resolve({ repository: line })).toThrow(
-        /^togreen\.yml: \w+: Only the operator's config\.yml/,
-      );
-    },
-  );
+  test.each([
+    'agent: claude',
+    'Sandbox: off',
+    'passEnv: [A]',
+    'allowAuthors: ["*"]',
+    'temporalBinary: /x',
+    'maxAgents: 1',
+  ])('only the operator may write %s', (line) => {
+    expect(() => resolve({ operator: line })).not.toThrow();
+    expect(() => resolve({ repository: line })).toThrow(
+      /^togreen\.yml: \w+: Only the operator's config\.yml/,
+    );
+  });
 
   test('keys that are not settings of a run stay out of them', () => {
-    expect(resolve({ operator: 'temporalBinary: /x\ngate: false' })).toEqual(DEFAULT_SETTINGS);
+    expect(resolve({ operator: 'temporalBinary: /x\nmaxAgents: 4\ngate: false' })).toEqual(DEFAULT_SETTINGS);
   });
 });
 
@@ -203,6 +212,15 @@ describe("the operator's file", () => {
   test('is an error when it cannot be read', async () => {
     mkdirSync(join(home, 'config.yml'));
     await expect(readOperatorConfig({ TOGREEN_HOME: home })).rejects.toThrow('Cannot read');
+  });
+
+  test('sets how many agents a worker runs at once', async () => {
+    const env = { TOGREEN_HOME: home };
+    expect(await configuredMaxAgents(env)).toBe(2);
+    writeFileSync(join(home, 'config.yml'), 'maxAgents: 5');
+    expect(await configuredMaxAgents(env)).toBe(5);
+    writeFileSync(join(home, 'config.yml'), 'maxAgents: 0');
+    await expect(configuredMaxAgents(env)).rejects.toThrow('Use a whole number from 1');
   });
 
   test('may name the Temporal binary from the home folder', async () => {

@@ -1,19 +1,17 @@
-import { BOTS } from '../../src/bots/index.js';
-import type { Facts } from '../../src/core/facts.js';
-import type { Assessment, Score, Tier } from '../../src/core/finding.js';
-import { collectFindings } from '../../src/core/review/collect.js';
-import { choosePanel } from '../../src/core/review/gate.js';
-import { absorb, begin } from '../../src/core/run/absorb.js';
-import type { Given, Result } from '../../src/core/run/actions.js';
-import { applyDecision, type Decision } from '../../src/core/run/decisions.js';
-import { emptyLedger } from '../../src/core/run/ledger.js';
-import { nextStep } from '../../src/core/run/next.js';
-import { reconcile } from '../../src/core/run/reconcile.js';
+import { interpretFacts } from '../../src/bots/interpret.js';
+import type { Facts } from '../../src/core/pull/facts.js';
+import type { Assessment, Score, Tier } from '../../src/core/pull/finding.js';
+import type { ActionName, Given, Result } from '../../src/core/run/actions.js';
+import { advance } from '../../src/core/run/advance.js';
+import type { Decision } from '../../src/core/run/commands/decisions.js';
+import type { RunEvent } from '../../src/core/run/events.js';
+import { SNAPSHOT_FORMAT, upgraded } from '../../src/core/run/state.js';
 import { statusOf } from '../../src/core/run/status.js';
-import { type Act, isLocal, type Step, type StepName } from '../../src/core/run/step.js';
+import type { Act, Step } from '../../src/core/run/step.js';
+import { isChosenByRule } from '../../src/core/run/steps/table.js';
 import { DEFAULT_SETTINGS, type Settings } from '../../src/core/settings.js';
-import type { CiReading } from '../../src/core/snapshot.js';
-import { takeSnapshot } from '../../src/core/take-snapshot.js';
+import { NOTHING_EXPECTED } from '../../src/core/pull/ci/expected.js';
+import { takeSnapshot } from '../../src/core/pull/take-snapshot.js';
 import {
   checkRun,
   comment,
@@ -26,12 +24,13 @@ import {
   workflowRun,
 } from '../support/facts.js';
 
-type Results = { [Name in StepName]?: (given: Given<Name>) => Result<Name> };
+type Results = { [Name in ActionName]?: (given: Given<Name>) => Result<Name> };
 type Changes = Parameters<typeof facts>[0];
 
 /** Longer than the moment for which a passing list of checks must stay as it is. */
 const QUIET = 11_000;
 const MOST_STEPS = 500;
+const REF = { host: 'github.com', owner: 'acme', repo: 'shop', number: 1 };
 
 export const GREEN = { kind: 'finish', state: 'green' };
 export const VALID: Assessment = { classification: 'valid_fix_required', reason: 'It is right.' };
@@ -57,10 +56,16 @@ export function withFinding(
   return Object.assign(green({ threads: [thread()] }, settings), { assessment, tier });
 }
 
-/** Facts, a ledger, and a GitHub and an agent on which every action simply works. */
+/** A run that `advance` drives, with a GitHub and an agent on which every step simply works. */
 export class PullRequest {
-  ledger = emptyLedger();
-  outlook: CiReading['outlook'] = 'unknown';
+  state = {
+    run: upgraded({ ref: REF, settings: DEFAULT_SETTINGS }),
+    snapshot: null,
+    step: null as Step | null,
+  };
+  /** What the worker's receipts add up to. */
+  receiptsUsd = 0;
+  expected = { ...NOTHING_EXPECTED };
   /** What the agent makes of every finding. */
   assessment = VALID;
   tier: Tier = 'auto';
@@ -76,33 +81,71 @@ export class PullRequest {
 
   snapshot() {
     const { facts, settings } = this;
-    const panel = choosePanel(BOTS, settings, facts, []);
-    const findings = collectFindings(facts, [...panel.required, ...panel.optional]);
-    return takeSnapshot({ facts, bots: BOTS, panel, findings }, settings, this.outlook);
+    return takeSnapshot(interpretFacts(facts, settings, []), settings, this.expected);
   }
 
-  /** What one read leads to. */
-  next(snapshot = this.snapshot()): Step {
-    reconcile(this.ledger, snapshot, this.settings);
-    return nextStep(snapshot, this.ledger, this.settings);
+  get ledger() {
+    return this.state.run.ledger;
   }
 
-  /** Acts until it waits or ends, or is about to take this action. */
-  run(stopAt?: StepName): Step {
-    let snapshot = this.snapshot();
+  send(event: RunEvent) {
+    const { state, settings, facts } = this;
+    const advanced = advance({ ...state, run: { ...state.run, settings } }, event, facts.readAt);
+    this.state = { run: advanced.run, snapshot: advanced.snapshot, step: advanced.step ?? state.step };
+    return advanced;
+  }
+
+  /** Has the run read GitHub, whatever it was doing, and returns the step that it chooses. */
+  next(): Step {
+    this.goOn();
+    this.send({ kind: 'started' });
+    return this.settle();
+  }
+
+  /** Performs steps until the run waits, ends, or is about to take this action. */
+  run(stopAt?: ActionName): Step {
+    let step = this.next();
     for (let count = 0; count < MOST_STEPS; count++) {
-      const step = this.next(snapshot);
-      if (step.kind === 'wait' && step.summary.includes('late checks')) this.facts.readAt += QUIET;
-      else if (step.kind !== 'act' || step.action === stopAt) return step;
-      else absorb(this.moment(), step, this.perform(step) as never);
-      if (!isLocal(step)) snapshot = this.snapshot();
+      if (step.kind === 'wait' && step.summary.includes('late checks')) {
+        this.facts.readAt += QUIET;
+        this.send({ kind: 'woke' });
+      } else if (step.kind !== 'act' || step.action === stopAt) return step;
+      else this.send({ kind: 'done', result: this.perform(step) });
+      step = this.settle();
     }
     throw new Error('It never comes to rest.');
   }
 
+  /** Performs the steps that the loop takes by itself, up to one that a rule has chosen. */
+  settle(): Step {
+    for (;;) {
+      const step = this.state.step as Step;
+      if (step.kind !== 'act' || isChosenByRule(step)) return step;
+      const result = step.action === 'observe' ? this.read() : { spentUsd: this.receiptsUsd };
+      this.send({ kind: 'done', result });
+    }
+  }
+
+  /** What the `observe` activity would return now. */
+  read(): Result<'observe'> {
+    const { facts, receiptsUsd: spentUsd } = this;
+    return {
+      digest: '',
+      format: SNAPSHOT_FORMAT,
+      watchedMs: 0,
+      readAt: facts.readAt,
+      snapshot: this.snapshot(),
+      spentUsd,
+    };
+  }
+
   /** Runs up to this action, which takes effect and whose answer never comes. */
-  loseAnswerOf(action: StepName): void {
+  loseAnswerOf(action: ActionName): void {
     this.perform(this.run(action) as Act);
+    this.send({
+      kind: 'failed',
+      failure: { kind: 'passing', message: 'The answer was lost.', retryAt: null },
+    });
   }
 
   after(minutes: number): this {
@@ -112,7 +155,7 @@ export class PullRequest {
 
   /** A new run against an empty database. */
   restart(): this {
-    this.ledger = emptyLedger();
+    this.state = { run: upgraded({ ref: REF, settings: this.settings }), snapshot: null, step: null };
     return this;
   }
 
@@ -144,7 +187,9 @@ export class PullRequest {
   }
 
   decide(decision: Decision): this {
-    applyDecision(this.ledger, decision);
+    this.goOn();
+    const { reply } = this.send({ kind: 'update', name: 'decide', args: [decision] });
+    if (reply && 'refusal' in reply) throw new Error(reply.refusal);
     return this;
   }
 
@@ -156,11 +201,11 @@ export class PullRequest {
     return this.status().findings.map(({ id }) => id);
   }
 
-  actions(): StepName[] {
+  actions(): ActionName[] {
     return this.done.map(({ action }) => action);
   }
 
-  given<Name extends StepName>(action: Name): Given<Name>[] {
+  given<Name extends ActionName>(action: Name): Given<Name>[] {
     return this.done.flatMap((step) => (step.action === action ? [step.given as Given<Name>] : []));
   }
 
@@ -174,18 +219,19 @@ export class PullRequest {
     return this.facts.threads[index].comments.slice(1).map(({ body }) => body.split('\n', 1)[0]);
   }
 
-  private moment() {
-    return { ledger: this.ledger, settings: this.settings, now: this.facts.readAt };
+  /** A test may go on after the run has ended, to see what one that had stayed would decide. */
+  private goOn(): void {
+    this.state.run.ending = null;
   }
 
-  private perform(step: Act): unknown {
+  /** Has a step take effect, and returns its result without sending it to the run. */
+  perform(step: Act): unknown {
     this.done.push(step);
-    begin(this.moment(), step);
     const effect = this.results[step.action] ?? this.plainResults()[step.action];
     return effect ? effect(step.given as never) : {};
   }
 
-  private sayOnce(key: string, body: string): null {
+  private postOnce(key: string, body: string): null {
     if (!this.posted().some((earlier) => earlier.includes(`"key":"${key}"`))) this.say(body);
     return null;
   }
@@ -202,6 +248,7 @@ export class PullRequest {
             { kind: conclusion === 'failure' ? 'real' : 'infrastructure' },
           ]),
         ),
+      extract: () => ({ kind: 'refused', costUsd: 0, reason: 'The agent cannot do that.' }),
       assess: ({ subjects }) => ({
         kind: 'done',
         costUsd: 0.25,
@@ -225,6 +272,7 @@ export class PullRequest {
         const scores = Object.fromEntries(ids.map((id) => [id, score]));
         return { kind: 'done', costUsd: 0.25, slice, scores, unfixed: {}, leftOut: [] };
       },
+      verify: ({ slice }) => ({ kind: 'passed', tree: slice.tree }),
       push: ({ commits }) => ({
         kind: 'pushed',
         commits: commits.map(({ slice, message }) => ({ key: slice.key, sha: this.push(message, true) })),
@@ -242,8 +290,8 @@ export class PullRequest {
       defer: () => ({ number: 42 }),
       requestReview: () => ({ at: facts.readAt }),
       updateBranch: () => ({ at: facts.readAt }),
-      comment: ({ key, body }) => this.sayOnce(key, body),
-      sweep: () => ({ costUsd: 0 }),
+      comment: ({ key, body }) => this.postOnce(key, body),
+      sweep: () => ({ kind: 'done', costUsd: 0, view: '' }),
       merge: () => {
         facts.pull.state = 'merged';
         return { kind: 'merged' };

@@ -1,9 +1,9 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { homeOf } from '../../dist/config/home.js';
-import { describeService } from '../../dist/service/index.js';
-import { isListening } from '../../dist/service/ports.js';
-import { withServiceLock } from '../../dist/service/state.js';
+import { describeService } from '../../dist/temporal/index.js';
+import { isListening } from '../../dist/temporal/embedded/ports.js';
+import { withServiceLock } from '../../dist/temporal/embedded/state.js';
 import { eventually } from '../support/waiting.js';
 
 /**

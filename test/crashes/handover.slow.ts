@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterEach, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { connect } from '../../dist/index.js';
-import { workerEnv } from '../../dist/service/index.js';
+import { workerEnv } from '../../dist/temporal/index.js';
 import { markedLines } from '../support/marked-lines.js';
 import { useWorld } from '../support/use-world.js';
 import { CLI, eventually, isIdle, scriptCi, scriptCopilot, statusWhen } from '../support/world.js';

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { useWorld } from '../support/use-world.js';
-import { runDisturbed, runUndisturbed } from './trial.js';
+import { isMoneyRight, runDisturbed, runUndisturbed } from './trial.js';
 
 // `npm run test:crashes` tries every disturbance at every write.
 
@@ -24,6 +24,7 @@ test('an undisturbed run fixes, declines, defers and merges', () => {
     Array(3).fill([1, true]),
   );
   expect(issues).toHaveLength(1);
+  expect(undisturbed.money).toEqual({ paidUsd: 0.75, countedUsd: 0.75, repeatedCalls: 0 });
 });
 
 test.each([
@@ -37,4 +38,5 @@ test.each([
   const results = await runDisturbed(world, name, writes);
 
   expect(results.map(({ ending }) => ending)).toEqual(writes.map(() => undisturbed.ending));
+  expect(results.filter(({ money }) => !isMoneyRight(money))).toEqual([]);
 });

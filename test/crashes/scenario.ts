@@ -1,5 +1,5 @@
-import { markerIn } from '../../dist/core/record/read-marker.js';
-import { nodeId } from '../../dist/sandbox/model/format.js';
+import { markerIn } from '../../dist/core/pull/record/read-marker.js';
+import { nodeId } from '../../dist/fake-github/model/format.js';
 import { scriptCi, scriptCopilot } from '../support/world.js';
 
 export const SETTINGS = { merge: 'squash', status: true };
@@ -34,6 +34,7 @@ export function openScenario(world) {
       })),
     }),
   });
+  world.agent.charge(repo, 0.25);
   const files = { 'greeting.txt': 'BUG\n', 'farewell.txt': 'BUG\n', 'prices.txt': '5\n', 'codes.txt': 'A\n' };
   return repo.openPull({ files });
 }

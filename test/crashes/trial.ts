@@ -1,5 +1,8 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { homeOf } from '../../dist/config/home.js';
 import { FINISHED } from '../../dist/core/run/step.js';
-import { workerEnv } from '../../dist/service/index.js';
+import { workerEnv } from '../../dist/temporal/index.js';
 import { eventually } from '../support/waiting.js';
 import { workflowIdFor } from '../support/workflows.js';
 import { historiesOf, millisecondsOf, withClient } from '../upgrades/histories.js';
@@ -13,14 +16,14 @@ const PATIENCE_MS = 200_000;
 export async function runUndisturbed(world) {
   const pull = openScenario(world);
   await world.togreen.drive(pull.url, { settings: SETTINGS });
-  await world.statusWhen(pull, 'merged');
+  const { costUsd } = await world.statusWhen(pull, 'merged');
   const names = world.github.requestsTo((request) => isWriteTo(pull, request)).map(nameOfWrite);
   // The order varies with how soon CI answers, so a write is known as the nth of its kind.
   const writes = names.map((name, index) => ({
     name,
     nth: names.slice(0, index + 1).filter((earlier) => earlier === name).length,
   }));
-  return { writes, ending: endingOf(pull) };
+  return { writes, ending: endingOf(pull), money: moneyOf(world, pull, costUsd) };
 }
 
 /**
@@ -35,6 +38,8 @@ export async function runDisturbed(world, name, writes) {
 
   while (trials.some(({ release }) => release)) {
     const held = await nextHeld(trials.filter(({ release }) => release));
+    const answer = world.agent.holdAnswers();
+    await eventually(() => trials.every(({ pull }) => hasEveryReceipt(world, pull)));
     await disturbance.strike(world);
     for (const trial of held) {
       trial.release();
@@ -43,6 +48,7 @@ export async function runDisturbed(world, name, writes) {
     // `revive` starts nothing in a home that has no database.
     if (disturbance.losesRuns) await workerEnv(world.env);
     await revive(world);
+    answer();
     const workerAt = Date.now();
     for (const trial of held) trial.workerAt = workerAt;
     if (disturbance.losesRuns) await Promise.all(trials.map(({ pull }) => drive(world, pull)));
@@ -93,8 +99,32 @@ async function resultOf(world, { pull, write, workerAt }) {
   return {
     write,
     ending: endingOf(pull),
+    money: moneyOf(world, pull, run && (await world.statusWhen(pull, () => true)).costUsd),
     resumedInMs: run && (await nextActivityAt(world, pull, workerAt)) - workerAt,
   };
+}
+
+/** A run that was lost with the database after its last write has no count left to compare. */
+function moneyOf({ agent }, pull, countedUsd) {
+  const { tasks, usd } = agent.billFor(pull.repo);
+  const questions = tasks.map((task) => JSON.stringify({ ...task, budgetLeftUsd: undefined }));
+  return { paidUsd: usd, countedUsd, repeatedCalls: questions.length - new Set(questions).size };
+}
+
+/** What was paid is what was counted, and no finished call was made again. */
+export function isMoneyRight({ paidUsd, countedUsd, repeatedCalls }) {
+  return paidUsd > 0 && (countedUsd ?? paidUsd) === paidUsd && repeatedCalls === 0;
+}
+
+/** No worker can keep an answer if it is killed in the moment between the agent's exit and the receipt. */
+function hasEveryReceipt({ env, agent }, pull) {
+  if (pull.state === 'merged') return true;
+  const root = join(homeOf(env).dataDir, 'receipts');
+  const [host = ''] = existsSync(root) ? readdirSync(root) : [];
+  const folder = join(root, host, pull.repo.fullName, String(pull.number), 'answers');
+  const kept = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  const { tasks } = agent.billFor(pull.repo);
+  return kept.length >= tasks.length - moneyOf({ agent }, pull, null).repeatedCalls;
 }
 
 /** When the run first started an activity after that moment. One that has none left needed no resuming. */

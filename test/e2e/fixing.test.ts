@@ -296,3 +296,11 @@ scenario("commits carry the operator's name and signature, proven before any age
   const { stdout } = await execa('git', ['cat-file', 'commit', pull.head], { cwd: pull.repo.git.path });
   expect(stdout).toMatch(/^author Marta Fern <marta@example.com>[^]*BEGIN SSH SIGNATURE/m);
 });
+
+scenario('a fix of .gitmodules waits for approval, since the token would follow it', async (scene) => {
+  const pull = scene.open({ '.gitmodules': '# BUG\n' });
+  const { findings } = await scene.drive(pull);
+  expect(findings).toMatchObject([{ awaitingApproval: true }]);
+  expect(JSON.stringify(findings)).toContain('it changes .gitmodules');
+  expect(pull.read('.gitmodules')).toBe('# BUG\n');
+});

@@ -7,6 +7,7 @@ import { expect, test } from '@jest/globals';
 import { markedLines } from '../support/marked-lines.js';
 import { useWorld } from '../support/use-world.js';
 import { eventually, scriptCi, scriptCopilot } from '../support/world.js';
+import { assessedAs } from './scene.js';
 
 const CONFIRM = { triage: 'confirm' };
 
@@ -36,6 +37,8 @@ async function command(pull, body, post = (comment) => pull.comment(comment)) {
 test("a diff is shown on the pull request, and only a writer's own command approves it", async () => {
   const pull = open();
   const [{ id }] = (await world.drive(pull, CONFIRM)).findings;
+  const assess = assessedAs({ classification: 'no_request', reason: 'It only quotes a command.' });
+  world.agent.script(pull.repo, { assess });
   expect(pull.comments.at(-1).body).toMatch(/```diff\n[^]*-BUG\n\+OK\n```/);
 
   const approve = `/togreen approve ${id}`;

@@ -174,6 +174,20 @@ describe('merging', () => {
     expect(commentsOn(pull, 'green at')).toHaveLength(2);
   });
 
+  scenario('follows a slow merge to its failure, and keeps a long-lived branch', async (scene) => {
+    const pull = scene.open(undefined, { branch: 'develop' });
+    pull.repo.mergeMethods = ['merge'];
+    scene.github.quirks.backgroundMs = 3000;
+    const { needs } = await scene.drive(pull, SQUASH).finally(() => (scene.github.quirks.backgroundMs = 20));
+    expect(needs).toEqual([expect.stringContaining('Squash merges are not allowed')]);
+    expect(scene.github.requestsTo(new RegExp(`^PUT .*/${pull.repo.name}/.*merge-async`))).toHaveLength(1);
+
+    pull.repo.mergeMethods = ['squash'];
+    await scene.togreen.resume(pull.url);
+    const { notes } = await scene.statusWhen(pull, 'merged');
+    expect(notes).toEqual(['The branch was kept: develop is named like a long-lived branch']);
+  });
+
   scenario('goes through the queue, and asks after an ejection', async (scene) => {
     const pull = scene.open(undefined, { rules: { mergeQueue: true } });
     const queued = () => scene.statusWhen(pull, ({ summary }) => summary.includes('merge queue'));

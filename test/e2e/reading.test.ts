@@ -2,9 +2,9 @@ import { afterEach, describe, expect, test } from '@jest/globals';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { checkOf } from '../../dist/inspect/check.js';
+import { checkOf } from '../../dist/queries/check.js';
 import { DEFAULT_SETTINGS } from '../../dist/core/settings.js';
-import { interpret } from '../../dist/inspect/read.js';
+import { interpretFacts } from '../../dist/queries/read.js';
 import { markedLines } from '../support/marked-lines.js';
 import { useWorld } from '../support/use-world.js';
 import { COPILOT, scriptCopilot } from '../support/world.js';
@@ -114,7 +114,7 @@ describe('check', () => {
   test('lets no escape sequence in a review reach the terminal', async () => {
     const review = () => [{ path: 'a.txt', line: 1, body: 'Wipe\u001b[2J the \u202escreen.' }];
     const { stdout } = await world.cli(['check', (await reviewed({ 'a.txt': 'x\n' }, { review })).url]);
-    expect(stdout).toContain('Wipe\\u{1b}[2J the \\u{202e}screen.');
+    expect(stdout).toContain('Wipe\\u{1b}[2J the screen.');
   });
 
   test("finds the current branch's pull request inside a clone", async () => {
@@ -128,7 +128,7 @@ describe('check', () => {
 
 function replay({ facts, reviewers, optionalReviewers }) {
   const settings = { ...DEFAULT_SETTINGS, reviewers, optionalReviewers };
-  return checkOf(interpret(facts, settings, []), settings);
+  return checkOf(interpretFacts(facts, settings, []), settings);
 }
 
 function gistOf({ verdict, reviewers, findings }) {

@@ -1,4 +1,5 @@
 import { describe, expect } from '@jest/globals';
+import { RawValue } from '@temporalio/common';
 import { execa } from 'execa';
 import { markedLines } from '../support/marked-lines.js';
 import { eventually } from '../support/waiting.js';
@@ -66,7 +67,12 @@ describe('the run', () => {
     expect(await drive(pull)).toMatchObject({ state: 'capped', maxRounds: 1 });
 
     const workflow = await workflowOf(pull);
-    for (const payload of ['5', null, { maxRounds: 2.5 }]) await workflow.signal('overrideCap', payload);
+    const undecodable = RawValue.fromPayload({
+      metadata: { encoding: Buffer.from('text/plain') },
+      data: Buffer.from('five'),
+    });
+    for (const payload of ['5', null, { maxRounds: 2.5 }, undecodable])
+      await workflow.signal('overrideCap', payload);
     expect(await statusWhen(pull, ({ notes }) => notes.length > 0)).toMatchObject({
       ...{ state: 'capped', maxRounds: 1 },
       notes: [expect.stringContaining('was ignored')],

@@ -1,6 +1,5 @@
 import { describe, expect, jest, test } from '@jest/globals';
 import { PassingError, TogreenError } from '../../src/core/errors.js';
-import { BoundedCache } from '../../src/github/bounded-cache.js';
 import { GitHub } from '../../src/github/client.js';
 import { readDefaultBranchFile } from '../../src/github/files.js';
 import { readRepository } from '../../src/github/repository.js';
@@ -154,19 +153,8 @@ test('writers that share a client wait for each other', async () => {
   const { ctx } = await host(json(200, {}));
   const controller = new AbortController();
   const patient = { ...ctx, writeGapMs: 3_600_000, signal: controller.signal };
-  await ctx.github.waitForTurnToWrite(patient);
-  const second = ctx.github.waitForTurnToWrite({ ...patient, ref: { ...ctx.ref, repo: 'other' } });
+  await ctx.github.waitToWrite(patient);
+  const second = ctx.github.waitToWrite({ ...patient, ref: { ...ctx.ref, repo: 'other' } });
   controller.abort();
   await expect(second).rejects.toThrow(/aborted/);
-});
-
-test('the cache forgets what was used longest ago, and holds nothing above its limit', () => {
-  const cache = new BoundedCache<string>(4, (value) => value.length);
-  cache.set('a', 'aa');
-  cache.set('b', 'bb');
-  cache.get('a');
-  cache.set('c', 'c');
-  expect(['a', 'b', 'c'].map((key) => cache.get(key))).toEqual(['aa', undefined, 'c']);
-  cache.set('d', 'ddddd');
-  expect(cache.get('d')).toBeUndefined();
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { PassingError } from '../../src/core/errors.js';
 import { readConversation } from '../../src/github/conversation.js';
 import { readFacts } from '../../src/github/facts.js';
-import { pullsWithLabel } from '../../src/github/members.js';
+import { pullsWithLabel } from '../../src/github/pull-summaries.js';
 import { readOverview } from '../../src/github/overview.js';
 import { json, useScriptedHosts } from './scripted-host.js';
 import { COPILOT, useStandIn } from './stand-in.js';
@@ -116,14 +116,17 @@ describe('long lists', () => {
     expect((await read(ctx)).truncated).toEqual(['commits', 'workflowRuns']);
   });
 
-  test('are read in small pages where GitHub gives up on large ones', async () => {
-    const { ctx, pull } = standIn.open();
-    pull.review({ login: COPILOT, comments: notes(70) });
-    const isLarge = ({ body }) => body?.query?.includes('reviewThreads(first: 100') ?? false;
-    const withdraw = standIn.server.fail(isLarge, { status: 504, times: Infinity });
-    const { threads, truncated } = await read(ctx).finally(withdraw);
-    expect([threads.length, truncated, standIn.server.requestsTo(isLarge).length]).toEqual([70, [], 2]);
-  });
+  test.each([{ status: 504 }, { status: 502, html: true }])(
+    'are read in small pages where GitHub gives up on large ones with %j',
+    async (failure) => {
+      const { ctx, pull } = standIn.open();
+      pull.review({ login: COPILOT, comments: notes(70) });
+      const isLarge = ({ body }) => body?.query?.includes('reviewThreads(first: 100') ?? false;
+      const withdraw = standIn.server.fail(isLarge, { ...failure, times: Infinity });
+      const { threads, truncated } = await read(ctx).finally(withdraw);
+      expect([threads.length, truncated, standIn.server.requestsTo(isLarge).length]).toEqual([70, [], 2]);
+    },
+  );
 });
 
 describe('the head', () => {

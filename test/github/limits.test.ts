@@ -1,6 +1,6 @@
 import { afterEach, expect, jest, test } from '@jest/globals';
 import { PassingError } from '../../src/core/errors.js';
-import { Pace } from '../../src/github/pace.js';
+import { Throttle } from '../../src/github/throttle.js';
 import { readDefaultBranchFile } from '../../src/github/files.js';
 import { readRepository } from '../../src/github/repository.js';
 import { json, useScriptedHosts } from './scripted-host.js';
@@ -45,7 +45,7 @@ test('waiting leaves the last tenth of the allowance to others, until the reset'
 });
 
 test('twenty requests run at once, and one that fails frees its slot', async () => {
-  const pace = new Pace();
+  const pace = new Throttle();
   let [running, most] = [0, 0];
   const fail = async () => {
     most = Math.max(most, ++running);
@@ -59,21 +59,21 @@ test('twenty requests run at once, and one that fails frees its slot', async () 
 
 test('after a burst, an endpoint makes its callers wait and leaves the others alone', async () => {
   jest.spyOn(performance, 'now').mockReturnValue(0);
-  const pace = new Pace();
+  const pace = new Throttle();
   // Only a caller that has to wait notices this.
   const impatient = AbortSignal.abort();
-  for (let sent = 0; sent < 100; sent++) await pace.turnToSend('core', 'GET /one', impatient);
-  await expect(pace.turnToSend('core', 'GET /one', impatient)).rejects.toThrow(/aborted/);
-  await expect(pace.turnToSend('core', 'GET /other', impatient)).resolves.toBeUndefined();
+  for (let sent = 0; sent < 100; sent++) await pace.waitToSend('core', 'GET /one', impatient);
+  await expect(pace.waitToSend('core', 'GET /one', impatient)).rejects.toThrow(/aborted/);
+  await expect(pace.waitToSend('core', 'GET /other', impatient)).resolves.toBeUndefined();
 });
 
 test('the write after the 450th of an hour waits until the first is an hour old', async () => {
   setClock(0);
-  const pace = new Pace();
-  for (let written = 0; written < 450; written++) await pace.turnToWrite(0);
-  const error = await pace.turnToWrite(0).catch((thrown) => thrown);
+  const pace = new Throttle();
+  for (let written = 0; written < 450; written++) await pace.waitToWrite(0);
+  const error = await pace.waitToWrite(0).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(PassingError);
   expect(error.retryAt).toBe(3_600_000);
   setClock(error.retryAt);
-  await expect(pace.turnToWrite(0)).resolves.toBeUndefined();
+  await expect(pace.waitToWrite(0)).resolves.toBeUndefined();
 });

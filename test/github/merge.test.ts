@@ -1,7 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import { deleteBranch, updateBranch } from '../../src/github/branches.js';
 import { readFacts } from '../../src/github/facts.js';
-import { mergePull } from '../../src/github/merge.js';
+import { findStack } from '../../src/github/find-stack.js';
+import { followMerge, mergePull } from '../../src/github/merge.js';
+import { eventually } from '../support/waiting.js';
 import { useStandIn } from './stand-in.js';
 
 const standIn = useStandIn();
@@ -73,14 +75,37 @@ describe.each([
 test('a slow merge is pending, and is not taken for the merge of a later head', async () => {
   const { ctx, pull } = standIn.open();
   pull.world.quirks.backgroundMs = 600_000;
-  expect(await squash(ctx, pull.head)).toEqual({ kind: 'pending' });
-  expect(await squash(ctx, pull.head)).toEqual({ kind: 'pending' });
+  const pending = await squash(ctx, pull.head);
+  expect(pending).toEqual({ kind: 'pending', uuid: pull.mergeRequests[0].uuid });
+  expect(await squash(ctx, pull.head)).toEqual(pending);
   const later = pull.push({ files: { 'b.txt': 'b' } });
   expect(await squash(ctx, later)).toMatchObject({
     reason: expect.stringMatching(/another commit/),
     passing: true,
   });
   expect(pull.mergeRequests).toHaveLength(1);
+});
+
+test('a merge that fails later is followed to its reason, although its first poll fails', async () => {
+  const { ctx, repo, pull } = standIn.open();
+  pull.world.quirks.backgroundMs = 200;
+  repo.mergeMethods = ['merge'];
+  standIn.server.fail(/merge-async\/./);
+  const { uuid } = await squash(ctx, pull.head);
+  await eventually(() => pull.mergeRequests[0].status === 'failed');
+  const reason = 'Squash merges are not allowed on this repository.';
+  expect(await followMerge(ctx, uuid)).toEqual({ kind: 'refused', reason, passing: false });
+  expect(await followMerge(ctx, 'forgotten')).toMatchObject({ kind: 'refused', passing: true });
+  expect(pull.mergeRequests).toHaveLength(1);
+});
+
+test('a member of a native stack is not merged over a closed one', async () => {
+  const { ctx, repo, pull } = standIn.open();
+  const upper = repo.openPull({ base: pull.branch });
+  repo.stack(pull, upper);
+  pull.close();
+  const result = await squash({ ...ctx, ref: { ...ctx.ref, number: upper.number } }, upper.head);
+  expect(result).toMatchObject({ kind: 'refused', reason: expect.stringContaining('#1') });
 });
 
 test('a member of a native stack is merged only once nothing below it is open', async () => {
@@ -149,5 +174,70 @@ describe('deleting a branch', () => {
       (await deleteBranch(ctx, { branch, base: 'main', expectedTip: repo.sha(branch) })).reason;
     expect(await reasonFor('main')).toBe('main is the default branch');
     expect(await reasonFor(pull.branch)).toMatch(/#1 is still open/);
+  });
+});
+
+describe('a long-lived branch', () => {
+  const change = (repo, branch) => repo.push({ branch, files: { 'notes.txt': `${repo.pushes.length}` } });
+
+  /** A release from the branch, with one pull request that targets it. */
+  function release(branch, prepare, author?) {
+    const { ctx, repo } = standIn.open({ collaborators: { ines: 'write' } });
+    change(repo, branch);
+    prepare(repo);
+    const pull = repo.openPull({ branch });
+    const child = repo.openPull({ base: branch, author });
+    const at = ({ number }) => ({ ...ctx, ref: { ...ctx.ref, number } });
+    const land = () => {
+      pull.merge();
+      return deleteBranch(at(pull), { branch, base: 'main', expectedTip: pull.head });
+    };
+    return { pull, child, at, land };
+  }
+
+  const EVIDENCE = [
+    ['develop', 'named like', () => undefined],
+    ['release/2.x', 'named like', () => undefined],
+    ['orchard', 'is protected', (repo) => repo.protect({ branch: 'orchard', via: 'classic' })],
+    ['orchard', 'is protected', (repo) => repo.protect({ branch: 'orchard', approvals: 1 })],
+    [
+      'orchard',
+      'collects other pull requests, such as #2',
+      (repo) => repo.openPull({ base: 'orchard' }).merge(),
+    ],
+    [
+      'orchard',
+      'lived on after #2',
+      (repo) => {
+        repo.openPull({ branch: 'orchard' }).merge();
+        change(repo, 'orchard');
+      },
+    ],
+  ] as const;
+
+  test.each(EVIDENCE)('%s is no part of a stack, and is kept: "%s"', async (branch, reason, prepare) => {
+    const { pull, child, at, land } = release(branch, prepare);
+    const stackOf = async (member) => (await findStack(at(member), 'main')).pulls.map(({ number }) => number);
+    expect([await stackOf(pull), await stackOf(child)]).toEqual([[pull.number], [child.number]]);
+    expect(await land()).toEqual({ deleted: false, reason: expect.stringContaining(reason) });
+    expect(standIn.server.writes).toEqual([]);
+    expect(await stackOf(child)).toEqual([child.number]);
+  });
+
+  test("may show only in someone else's pull request", async () => {
+    const { land } = release('orchard', () => undefined, 'ines');
+    expect(await land()).toEqual({ deleted: false, reason: '#3 by ines targets orchard' });
+    expect(standIn.server.writes).toEqual([]);
+  });
+
+  test('is not one whose name was used before', async () => {
+    const { child, land } = release('patch-1', (repo) => {
+      repo.openPull({ branch: 'patch-1' }).merge();
+      repo.setBranch('patch-1', null);
+      standIn.server.advanceClock(5000);
+      change(repo, 'patch-1');
+    });
+    expect(await land()).toEqual({ deleted: true });
+    expect(child.base).toBe('main');
   });
 });

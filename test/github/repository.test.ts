@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { PassingError } from '../../src/core/errors.js';
 import { readChecks } from '../../src/github/checks.js';
-import { readChangedFiles, readDefaultBranchFile, readWorkflowFiles } from '../../src/github/files.js';
+import { readChangedFiles, readDefaultBranchFile } from '../../src/github/files.js';
+import { readWorkflows } from '../../src/github/workflows.js';
 import { findPullOfBranch, readRepository, recentBotActors } from '../../src/github/repository.js';
 import { COPILOT, useStandIn } from './stand-in.js';
 
@@ -28,9 +29,9 @@ test('reads the workflow files of a commit, and takes no unknown commit for one 
   const { ctx, repo, pull } = standIn.open();
   const path = '.github/workflows/ci.yaml';
   const sha = pull.push({ files: { [path]: 'on: push', '.github/workflows/README.md': 'Notes' } });
-  expect(await readWorkflowFiles(ctx, sha)).toEqual([{ path, text: 'on: push' }]);
-  expect(await readWorkflowFiles(ctx, repo.sha())).toEqual([]);
-  await expect(readWorkflowFiles(ctx, 'f'.repeat(40))).rejects.toThrow(PassingError);
+  expect(await readWorkflows(ctx, sha)).toMatchObject([{ path, triggers: { push: {} } }]);
+  expect(await readWorkflows(ctx, repo.sha())).toEqual([]);
+  await expect(readWorkflows(ctx, 'f'.repeat(40))).rejects.toThrow(PassingError);
 });
 
 test('finds the open pull request of a branch, but not that of a fork', async () => {

@@ -5,10 +5,10 @@ import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import { validate } from '@octokit/graphql-schema';
 import { PassingError } from '../../src/core/errors.js';
 import { GitHub } from '../../src/github/client.js';
-import { startStandIn, type RepoOptions, type StandIn } from '../../src/sandbox/index.js';
-import type { Permission } from '../../src/sandbox/model/accounts.js';
+import { startStandIn, type RepoOptions, type StandIn } from '../../src/fake-github/index.js';
+import type { Permission } from '../../src/fake-github/model/accounts.js';
 
-export { COPILOT } from '../../src/sandbox/index.js';
+export { COPILOT } from '../../src/fake-github/index.js';
 
 type Match = Parameters<StandIn['fail']>[0];
 
@@ -21,13 +21,14 @@ export function useStandIn() {
   beforeAll(async () => {
     directory = await mkdtemp(join(tmpdir(), 'togreen-github-'));
     server = await startStandIn({ directory });
+    server.quirks.backgroundMs = 0;
   });
 
   afterEach(() => {
     const bodies = server.requests.filter(({ api }) => api === 'graphql').map(({ body }) => body);
     const documents = new Set(bodies.map((body) => (body as { query: string }).query));
     server.clearRequests();
-    Object.assign(server.quirks, { hasMergeAsync: true, backgroundMs: 0 });
+    Object.assign(server.quirks, { hasMergeAsync: true, hasStacks: true, backgroundMs: 0 });
     expect([...documents].flatMap((document) => validate(document))).toEqual([]);
   });
 

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { commandIn } from '../../src/core/inbox/commands.js';
+import { commandIn } from '../../src/core/pull/comment-commands.js';
 
 test.each([
   ['/togreen pause', ['pause']],

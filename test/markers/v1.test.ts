@@ -1,13 +1,12 @@
 // Pull requests hold these for ever. Add a sample for each new kind or field, and never change one.
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
-import { BOTS } from '../../src/bots/index.js';
 import { keyOf } from '../../src/core/hash.js';
-import { outcomeKey } from '../../src/core/record/dispositions.js';
-import { summariesIn } from '../../src/core/record/commit-body.js';
-import { markerIn, markerSchema } from '../../src/core/record/read-marker.js';
-import { trailerIn } from '../../src/core/record/trailer.js';
-import { collectFindings } from '../../src/core/review/collect.js';
+import { outcomeKey } from '../../src/core/pull/record/dispositions.js';
+import { summariesIn } from '../../src/core/pull/record/commit-body.js';
+import { markerIn, markerSchema } from '../../src/core/pull/record/read-marker.js';
+import { trailerIn } from '../../src/core/pull/record/trailer.js';
+import { findingsIn } from '../support/findings.js';
 import { GREEN, green } from '../core/pull-request.js';
 import { comment, facts, HEAD, person, review, thread } from '../support/facts.js';
 
@@ -23,7 +22,11 @@ const HIDING = `## Pull request overview
 </details>`;
 
 const sample = (name: string) => readFileSync(new URL(`${name}.txt`, FOLDER), 'utf8');
-const expected = JSON.parse(readFileSync(new URL('markers.json', FOLDER), 'utf8')) as Record<string, object>;
+const lists = readdirSync(FOLDER).filter((file) => file.endsWith('.json'));
+const expected = Object.assign(
+  {},
+  ...lists.map((file) => JSON.parse(readFileSync(new URL(file, FOLDER), 'utf8')) as object),
+) as Record<string, object>;
 const names = readdirSync(FOLDER).flatMap((file) => /^(?!commit)(.*)\.txt$/.exec(file)?.[1] ?? []);
 
 describe('what version 1 wrote', () => {
@@ -49,6 +52,22 @@ describe('what version 1 wrote', () => {
   it('is still read: what a commit changed', () => {
     const message = sample('commit');
     expect(summariesIn(message, trailerIn(message))).toEqual({ fvurrljgl: 'It counts the last one.' });
+  });
+
+  it('is still read: a trailer of several lines, above a sign-off', () => {
+    const message = sample('commit-many');
+    const fixed = ['fvurrljgl', 'fdib4s9zn', 'fx10iykv0', 'f7cdsldj0'];
+    const trailer = { key: 'k2001abc', round: 2, fixed, partial: ['f3vgdoxfv'], pull: 7 };
+    expect(trailerIn(message)).toEqual(trailer);
+    expect(summariesIn(message, trailer)).toMatchObject({ f3vgdoxfv: 'It checks the upper bound.' });
+  });
+
+  it('spares a new run the assessment of a remark that asked for nothing', () => {
+    const pull = green({ writers: ['marta-fern', 'ines'] });
+    pull.say('We had this last year.', person('ines'));
+    pull.say(sample('note-silent'));
+    expect(pull.run()).toMatchObject(GREEN);
+    expect(pull.actions()).toEqual([]);
   });
 
   it('lets a new run go on with no work done again', () => {
@@ -90,7 +109,7 @@ describe('what has not changed', () => {
       review({ id: '101', author: person(), state: 'CHANGES_REQUESTED', body: 'Add a test.' }),
       review({ id: '102', author: person(), body: sample('verdict') }),
     ];
-    const findings = collectFindings(facts({ reviews, threads: [thread()] }), BOTS);
+    const findings = findingsIn(facts({ reviews, threads: [thread()] }));
     expect(findings.map(({ id, fingerprint }) => `${id} ${fingerprint}`)).toEqual([
       'fvurrljgl dkt6zg48',
       'fdib4s9zn 3vgdoxfv',

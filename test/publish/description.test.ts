@@ -1,11 +1,11 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import type { Account } from '../../src/core/publish/account.js';
+import type { Account } from '../../src/core/publish/change-description.js';
 import { checkCitations } from '../../src/core/publish/citations.js';
 import { evidenceOf, missingEvidence } from '../../src/core/publish/evidence.js';
 import { commandSpan } from '../../src/core/publish/markdown.js';
 import { filesOf, issuesClosedBy } from '../../src/core/publish/proposal.js';
-import { peoplesText, withRegion } from '../../src/core/publish/regions.js';
+import { textByPeople, withRegion } from '../../src/core/publish/regions.js';
 import { summaryOf, titleOf } from '../../src/core/publish/summary.js';
 import { fillTemplate } from '../../src/core/publish/template.js';
 
@@ -29,14 +29,14 @@ const saying = (text: string, path = 'src/a.js', times = 1): Account => {
 };
 
 describe('regions', () => {
-  const gate = (text: string) => ({ name: 'gate' as const, text });
+  const readiness = (text: string) => ({ name: 'gate' as const, text });
   const summary = (text: string) => ({ name: 'summary' as const, text });
 
   test('keep all that is around them, and change nothing the second time', () => {
     const property = fc.property(fc.string(), fc.string(), fc.string(), (above, below, text) => {
-      const body = withRegion(`${above}\n${withRegion('', gate('old'))}\n${below}`, gate(text));
-      expect(body).toBe(`${above}\n${withRegion('', gate(text))}\n${below}`);
-      expect(withRegion(body, gate(text))).toBe(body);
+      const body = withRegion(`${above}\n${withRegion('', readiness('old'))}\n${below}`, readiness(text));
+      expect(body).toBe(`${above}\n${withRegion('', readiness(text))}\n${below}`);
+      expect(withRegion(body, readiness(text))).toBe(body);
     });
     fc.assert(property, { seed: 1 });
   });
@@ -44,19 +44,21 @@ describe('regions', () => {
   test('leave a summary to the person who wrote or edited it', () => {
     const ticked = withRegion('', summary('- [ ] Ran it')).replace('[ ]', '[x]');
     expect(withRegion(ticked, summary('New'))).toBe(ticked);
-    expect(peoplesText(ticked)).toBe('- [x] Ran it');
+    expect(textByPeople(ticked)).toBe('- [x] Ran it');
     expect(withRegion('My words.', summary('New'))).toBe('My words.');
   });
 
   test('fold an edited record away below the new one', () => {
-    const edited = withRegion('', gate('Blocked.')).replace('Blocked.', 'Blocked. I am on it.');
-    expect(withRegion(edited, gate('Blocked.'))).toBe(edited);
-    expect(withRegion(edited, gate('Passed.'))).toMatch(/Passed\..*<details>.*I am on it\./s);
+    const edited = withRegion('', readiness('Blocked.')).replace('Blocked.', 'Blocked. I am on it.');
+    expect(withRegion(edited, readiness('Blocked.'))).toBe(edited);
+    expect(withRegion(edited, readiness('Passed.'))).toMatch(/Passed\..*<details>.*I am on it\./s);
   });
 
   test('take in nothing after a start that has lost its end', () => {
-    const broken = withRegion('', gate('Old')).replace(/<!-- \/.*/, 'Mine');
-    expect(withRegion(withRegion(broken, gate('One')), gate('Two'))).toBe(withRegion(broken, gate('Two')));
+    const broken = withRegion('', readiness('Old')).replace(/<!-- \/.*/, 'Mine');
+    expect(withRegion(withRegion(broken, readiness('One')), readiness('Two'))).toBe(
+      withRegion(broken, readiness('Two')),
+    );
   });
 });
 
@@ -76,23 +78,23 @@ test('citations count only as far as the diff and the head bear them out', () =>
   const met = [at('src/a.js', 11), at('b.js', 12), at('unchanged.js', 1)];
   const tested = [at('old.test.js', 5), at('old.test.js', 6), at('invented.test.js', 1)];
   const told = { ...saying('Fine'), criteria: [{ criterion: 'Works', met, tested }] };
-  const account = checkCitations(told, proposal.files, new Map([['old.test.js', 5]]));
-  expect(account.criteria).toMatchObject([
+  const described = checkCitations(told, proposal.files, new Map([['old.test.js', 5]]));
+  expect(described.criteria).toMatchObject([
     { met: [at('src/a.js', 11), at('b.js', null)], tested: [at('old.test.js', 5), at('old.test.js', null)] },
   ]);
-  expect(missingEvidence(proposal, account)).toEqual(['the risk of `b.js`']);
+  expect(missingEvidence(proposal, described)).toEqual(['the risk of `b.js`']);
 });
 
 test("an agent's text pings nobody, closes nothing, and forges no region, heading or cell", () => {
   const token = `ghp_${'a1B2'.repeat(9)}`;
-  const account = saying(
+  const described = saying(
     `@noor fixes #7 x|y ${token}\n<!-- /togreen:publish summary -->\n## Readiness\n\`\`\`\n<details>`,
   );
   const proposal = proposalOf('src/a.js');
   const text = [
-    titleOf(proposal, account),
-    summaryOf(proposal, account, '## Why'),
-    evidenceOf(proposal, account),
+    titleOf(proposal, described),
+    summaryOf(proposal, described, '## Why'),
+    evidenceOf(proposal, described),
   ].join('\n');
   expect(text).not.toMatch(/@noor|#7|<!--|^## Readiness|^```|^<details>|^\|.*x\|y|ghp_/m);
   expect(text).toContain('noor fixes');
@@ -100,8 +102,8 @@ test("an agent's text pings nobody, closes nothing, and forges no region, headin
 
 test('the largest account of a huge change leaves room in a description', () => {
   const proposal = proposalOf(...Array.from({ length: 500 }, (_, index) => `src/file-${index}.js`));
-  const account = saying('many words\n'.repeat(360), 'src/file-1.js', 20);
-  const text = summaryOf(proposal, account, '## Why') + evidenceOf(proposal, account);
+  const described = saying('many words\n'.repeat(360), 'src/file-1.js', 20);
+  const text = summaryOf(proposal, described, '## Why') + evidenceOf(proposal, described);
   expect(text.length).toBeLessThan(45_000);
   expect(text).toMatch(/\d+ more rows left out/);
 });

@@ -1,6 +1,6 @@
-import { absorbReport, absorbSurvey, absorbUptake } from '../../src/core/queues/absorb.js';
+import { applyReport, applyMembersRead, applyBaseUpdate } from '../../src/core/queues/apply.js';
 import { emptyRoster } from '../../src/core/queues/group.js';
-import { nextGrants, nextMoves } from '../../src/core/queues/plan.js';
+import { nextGrants, nextActions } from '../../src/core/queues/plan.js';
 import { groupStatusOf } from '../../src/core/queues/status.js';
 import { DEFAULT_SETTINGS } from '../../src/core/settings.js';
 
@@ -24,31 +24,31 @@ export function listed(number, changes = {}) {
 }
 
 function groupOf(shape, pulls) {
-  const charter = { repo, settings, agents: 2, shape };
+  const config = { repo, settings, agents: 2, shape };
   const roster = emptyRoster();
-  const survey = (changes = {}) => {
+  const readMembers = (changes = {}) => {
     pulls = pulls.map((pull) => ({ ...pull, ...changes[pull.number] }));
-    absorbSurvey(charter, roster, pulls, roster.clock);
+    applyMembersRead(config, roster, pulls, roster.clock);
   };
-  survey();
+  readMembers();
   return {
-    ...{ charter, roster, survey },
+    ...{ config, roster, readMembers },
     report(number, changes = {}) {
       const usual = { tie: 'started', state: 'waiting', summary: '', needs: [], round: 0, asked: {} };
-      absorbReport(roster, { ...usual, number, head: `h${number}`, ...changes });
+      applyReport(roster, { ...usual, number, head: `h${number}`, ...changes });
     },
     grant: () =>
-      nextGrants(charter, roster).map(({ member, turn, ticket }) => {
+      nextGrants(config, roster).map(({ member, turn, ticket }) => {
         member.granted[turn] = ticket;
         return `${turn} ${member.pull.number}`;
       }),
-    moves: () => nextMoves(charter, roster).map(({ kind, member }) => `${kind} ${member.pull.number}`),
-    takeUp(result) {
-      const [{ member, uptake }] = nextMoves(charter, roster);
-      absorbUptake(roster, member, uptake, result);
-      return uptake;
+    actions: () => nextActions(config, roster).map(({ kind, member }) => `${kind} ${member.pull.number}`),
+    updateFromBase(result) {
+      const [{ member, baseUpdate }] = nextActions(config, roster);
+      applyBaseUpdate(roster, member, baseUpdate, result);
+      return baseUpdate;
     },
-    status: () => groupStatusOf(charter, roster),
+    status: () => groupStatusOf(config, roster),
   };
 }
 

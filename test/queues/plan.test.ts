@@ -2,16 +2,17 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { workflowIdOf } from '../../src/core/pull-ref.js';
 import {
-  absorbBriefing,
-  absorbFoundRuns,
-  absorbHandOver,
-  absorbResume,
+  applyBrief,
+  applyFoundRuns,
+  applyHandOver,
+  applyResume,
   isReport,
-} from '../../src/core/queues/absorb.js';
+} from '../../src/core/queues/apply.js';
 import { queueIdOf, stackIdOf } from '../../src/core/queues/group.js';
 import { isOver } from '../../src/core/queues/plan.js';
-import { absorbGlance, isReadDue } from '../../src/core/queues/polling.js';
-import { holds, keepsMergeTurn, turnsFor } from '../../src/core/queues/turns.js';
+import { applyPoll, isReadDue } from '../../src/core/queues/polling.js';
+import { holds, keepsMergeTurn } from '../../src/core/run/turns.js';
+import { turnsFor } from '../../src/core/run/steps/table.js';
 import { handOver, wait } from '../../src/core/run/step.js';
 import { listed, queueOf, repo, settings, stackOf } from './groups.js';
 
@@ -56,81 +57,81 @@ describe('a queue', () => {
   test('is done only after a read that follows the last ending, and a moved head voids that', () => {
     const queue = queueOf(listed(1));
     queue.report(1, { state: 'green' });
-    expect([queue.status().state, isOver(queue.charter, queue.roster)]).toEqual(['working', false]);
-    queue.survey();
-    expect([queue.status().state, isOver(queue.charter, queue.roster)]).toEqual(['done', true]);
-    queue.survey({ 1: { head: 'newer' } });
-    expect([queue.status().state, queue.moves()]).toEqual(['working', ['start 1']]);
+    expect([queue.status().state, isOver(queue.config, queue.roster)]).toEqual(['working', false]);
+    queue.readMembers();
+    expect([queue.status().state, isOver(queue.config, queue.roster)]).toEqual(['done', true]);
+    queue.readMembers({ 1: { head: 'newer' } });
+    expect([queue.status().state, queue.actions()]).toEqual(['working', ['start 1']]);
   });
 
   test("does not take another run's green for an approval, or restart what a person cancelled", () => {
     const queue = queueOf(listed(1), listed(2));
     queue.report(1, { state: 'green', tie: 'joined' });
     queue.report(2, { state: 'cancelled' });
-    queue.survey();
-    expect(queue.moves()).toEqual(['start 1']);
+    queue.readMembers();
+    expect(queue.actions()).toEqual(['start 1']);
   });
 
   test('has a run read again when a merge puts it in conflict', () => {
     const queue = queueOf(listed(1), listed(2));
     for (const number of [1, 2]) queue.report(number);
-    queue.survey({ 2: { isConflicting: true } });
-    expect(queue.moves()).toEqual(['brief 2']);
+    queue.readMembers({ 2: { isConflicting: true } });
+    expect(queue.actions()).toEqual(['brief 2']);
   });
 
   test('holds back a pull request that is stacked on another', () => {
     const queue = queueOf(listed(1), listed(2, { base: 'b1' }));
-    expect(queue.moves()).toEqual(['start 1']);
+    expect(queue.actions()).toEqual(['start 1']);
     expect(queue.status().pulls[1]).toMatchObject({ state: 'blocked', summary: 'waiting for #1 to land' });
   });
 
   test('holds a child until it is retargeted, and never lets it merge into a dead branch', () => {
     const queue = queueOf(listed(1), listed(2, { base: 'b1' }));
     queue.report(1);
-    queue.survey({ 1: { state: 'merged' } });
-    expect(queue.moves()).toEqual(['brief 1']);
+    queue.readMembers({ 1: { state: 'merged' } });
+    expect(queue.actions()).toEqual(['brief 1']);
     queue.report(1, { state: 'merged' });
-    expect(queue.moves()).toEqual([]);
-    queue.survey({ 2: { endedParent: 1 } });
-    expect([queue.moves(), queue.status().state]).toEqual([[], 'needs_human']);
+    expect(queue.actions()).toEqual([]);
+    queue.readMembers({ 2: { endedParent: 1 } });
+    expect([queue.actions(), queue.status().state]).toEqual([[], 'needs_human']);
     expect(queue.status().pulls[1].needs).toEqual([expect.stringContaining('Retarget it')]);
-    queue.survey({ 2: { base: 'main', endedParent: null } });
-    expect(queue.moves()).toEqual(['start 2']);
+    queue.readMembers({ 2: { base: 'main', endedParent: null } });
+    expect(queue.actions()).toEqual(['start 2']);
   });
 
   test('checks a green again after a conflict, and when the command is run again', () => {
     const queue = queueOf(listed(1), listed(2));
     for (const number of [1, 2]) queue.report(number, { state: 'green' });
-    queue.survey({ 2: { isConflicting: true } });
-    expect(queue.moves()).toEqual(['start 2']);
-    absorbResume(queue.roster);
-    expect(queue.moves()).toEqual(['start 1', 'start 2']);
+    queue.readMembers({ 2: { isConflicting: true } });
+    expect(queue.actions()).toEqual(['start 2']);
+    applyResume(queue.roster);
+    expect(queue.actions()).toEqual(['start 1', 'start 2']);
   });
 
   test('hands a fork to a person after the other moves, and once for each head', () => {
     const queue = queueOf(listed(1, { isFork: true, refusal: 'A fork.' }), listed(2));
-    expect(queue.moves()).toEqual(['start 2']);
+    expect(queue.actions()).toEqual(['start 2']);
     queue.report(2, { state: 'green' });
-    expect(queue.moves()).toEqual(['handOver 1']);
-    absorbHandOver(queue.roster, queue.roster.members[0], 'h1');
-    queue.survey({ 1: { hasHumanLabel: true } });
+    expect(queue.actions()).toEqual(['handOver 1']);
+    applyHandOver(queue.roster, queue.roster.members[0], 'h1');
+    queue.readMembers({ 1: { hasHumanLabel: true } });
     expect(queue.status().state).toBe('done');
-    queue.survey({ 1: { hasHumanLabel: false } });
-    expect([queue.moves(), queue.status().state]).toEqual([[], 'needs_human']);
+    queue.readMembers({ 1: { hasHumanLabel: false } });
+    expect([queue.actions(), queue.status().state]).toEqual([[], 'needs_human']);
   });
 
   test('reads after a change, while a push is unread, and otherwise at every 30th poll', () => {
     const queue = queueOf(listed(1));
     const readsIn = (polls, digest) =>
       [...Array(polls).keys()].filter(() => {
-        absorbGlance(queue.charter, queue.roster, digest);
+        applyPoll(queue.config, queue.roster, digest);
         expect(queue.status().state).toBe('needs_human');
         const isDue = isReadDue(queue.roster);
-        if (isDue) queue.survey();
+        if (isDue) queue.readMembers();
         return isDue;
       });
     queue.report(1, { state: 'needs_human' });
-    queue.survey();
+    queue.readMembers();
     expect(readsIn(70, 'one')).toEqual([0, 1, 30, 60]);
     expect(readsIn(5, 'other')).toEqual([0, 1]);
     queue.report(1, { state: 'needs_human', head: 'newer' });
@@ -151,7 +152,7 @@ describe('a queue', () => {
     queue.report(1, { state: 'green' });
     const shown = { state: 'working', summary: 'fixing', head: null, round: 0 };
     const found = [1, 2].map((number) => ({ number, isRunning: true, coordinator: null, shown }));
-    absorbFoundRuns(queue.roster, found, queueIdOf(repo), askedAt);
+    applyFoundRuns(queue.roster, found, queueIdOf(repo), askedAt);
     expect(queue.roster.members.map(({ run }) => `${run.state} ${run.tie}`)).toEqual([
       'green started',
       'working other',
@@ -164,14 +165,14 @@ describe('a stack', () => {
 
   test('lets neither a merge nor an agent at a conflict until the landing below is taken in', () => {
     const stack = stackOf();
-    stack.takeUp({ kind: 'needless' });
+    stack.updateFromBase({ kind: 'needless' });
     stack.report(2, { asked: { merge: 'm' } });
     expect(stack.grant()).toEqual([]);
 
-    stack.survey({ 1: landed });
+    stack.readMembers({ 1: landed });
     stack.report(2, { asked: { merge: 'm', base: 'b' } });
     expect(stack.grant()).toEqual([]);
-    expect(stack.takeUp({ kind: 'conflict' })).toMatchObject({
+    expect(stack.updateFromBase({ kind: 'conflict' })).toMatchObject({
       ...{ base: 'main', commit: 'squashed' },
       landed: { number: 1, head: 'h1' },
     });
@@ -183,10 +184,10 @@ describe('a stack', () => {
     ['is still open', {}, ['base 2']],
   ])('reads before it lets a run at a conflict, and finds that the one below %s', (_, changes, grants) => {
     const stack = stackOf();
-    stack.takeUp({ kind: 'needless' });
+    stack.updateFromBase({ kind: 'needless' });
     stack.report(2, { asked: { base: 'b' } });
     expect([stack.grant(), isReadDue(stack.roster)]).toEqual([[], true]);
-    stack.survey(changes);
+    stack.readMembers(changes);
     stack.report(2, { asked: { base: 'b' } });
     expect(stack.grant()).toEqual(grants);
   });
@@ -198,7 +199,7 @@ describe('a stack', () => {
     ]) {
       const stack = stackOf();
       stack.report(2, { asked: { merge: 'm' } });
-      stack.survey(changes);
+      stack.readMembers(changes);
       expect(stack.grant()).toEqual([]);
       expect(stack.status().pulls[1]).toMatchObject({
         state: 'needs_human',
@@ -209,15 +210,15 @@ describe('a stack', () => {
 
   test.each(['paused', 'cancelled'])('pushes nothing to a member whose run is %s', (state) => {
     const stack = stackOf();
-    stack.takeUp({ kind: 'needless' });
+    stack.updateFromBase({ kind: 'needless' });
     stack.report(1, { head: 'newer' });
     stack.report(2, { state });
-    stack.survey({ 1: { head: 'newer' } });
-    absorbBriefing(stack.roster.members[1]);
-    expect(stack.moves()).toEqual([]);
+    stack.readMembers({ 1: { head: 'newer' } });
+    applyBrief(stack.roster.members[1]);
+    expect(stack.actions()).toEqual([]);
     expect(stack.status().pulls[1].needs).toEqual([expect.stringContaining(`Its run is ${state}`)]);
     stack.report(2);
-    expect(stack.moves()).toEqual(['takeUp 2']);
+    expect(stack.actions()).toEqual(['updateFromBase 2']);
   });
 
   test.each([null, queueIdOf(repo)])(
@@ -226,9 +227,9 @@ describe('a stack', () => {
       const stack = stackOf();
       const shown = { state: 'paused', summary: 'paused', head: 'h2', round: 0 };
       const found = [{ number: 2, isRunning: true, coordinator, shown }];
-      absorbFoundRuns(stack.roster, found, stackIdOf(repo, 1), stack.roster.clock);
-      stack.survey();
-      expect(stack.moves()).toEqual(['start 1', 'brief 2']);
+      applyFoundRuns(stack.roster, found, stackIdOf(repo, 1), stack.roster.clock);
+      stack.readMembers();
+      expect(stack.actions()).toEqual(['start 1', 'brief 2']);
       expect(stack.status().pulls[1].needs).toEqual([expect.stringContaining('Its run is paused')]);
     },
   );
@@ -237,27 +238,27 @@ describe('a stack', () => {
     const stack = stackOf(true);
     for (let waited = 0; waited <= settings.wait.review; waited += settings.wait.poll) {
       expect(stack.status().state).toBe('working');
-      stack.survey({ 1: landed });
-      stack.takeUp({ kind: 'awaited' });
+      stack.readMembers({ 1: landed });
+      stack.updateFromBase({ kind: 'awaited' });
     }
     expect(stack.status().state).toBe('needs_human');
     expect(stack.status().pulls[1].needs).toEqual([expect.stringContaining('Rebase the stack')]);
-    stack.survey();
-    stack.takeUp({ kind: 'needless' });
+    stack.readMembers();
+    stack.updateFromBase({ kind: 'needless' });
     expect(stack.status().pulls[1].needs).toEqual([]);
   });
 
   test('merges no base into a native one, and waits for its rebase', () => {
     const stack = stackOf(true);
-    expect(stack.moves()).toEqual(['start 1', 'start 2']);
+    expect(stack.actions()).toEqual(['start 1', 'start 2']);
     stack.report(2, { asked: { base: 'b' } });
     expect(stack.grant()).toEqual([]);
     expect(stack.status().pulls[1].needs).toEqual([expect.stringContaining('Rebase the stack')]);
 
     stack.report(2, { asked: { merge: 'm' } });
-    stack.survey({ 1: landed });
-    stack.takeUp({ kind: 'awaited' });
-    expect([stack.grant(), stack.moves(), stack.status().state]).toEqual([[], [], 'working']);
+    stack.readMembers({ 1: landed });
+    stack.updateFromBase({ kind: 'awaited' });
+    expect([stack.grant(), stack.actions(), stack.status().state]).toEqual([[], [], 'working']);
   });
 });
 

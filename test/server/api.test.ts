@@ -6,7 +6,7 @@ import { createApi } from '../../src/server/api.js';
 import { createApp } from '../../src/server/app.js';
 import { Metrics } from '../../src/server/metrics.js';
 import { Reporting } from '../../src/server/reporting.js';
-import { settings } from '../../src/server/schemas.js';
+import { settings } from '../../src/server/settings-schema.js';
 import { VERBS } from '../../src/server/verbs.js';
 
 const TOKEN = 'api-token';
@@ -16,9 +16,10 @@ const metrics = new Metrics(async () => []);
 function start(options = {}) {
   const { token } = { token: TOKEN, ...options };
   const togreen = Object.fromEntries(Object.keys(VERBS).map((name) => [name, jest.fn(async () => [])]));
-  const onUnanswered = jest.fn();
+  togreen.diff.mockResolvedValue('+a\u202eb\n');
+  const onUnavailable = jest.fn();
   const app = createApp({
-    api: createApi({ togreen, token, metrics, onUnanswered }),
+    api: createApi({ togreen, token, metrics, onUnavailable }),
     reporting: new Reporting(metrics, () => {}),
   });
   async function post(verb, input, authorization = `Bearer ${TOKEN}`) {
@@ -26,7 +27,7 @@ function start(options = {}) {
     const answer = await app.request(`/v1/${verb}`, { method: 'POST', headers: { authorization }, body });
     return { status: answer.status, ...(await answer.json()) };
   }
-  return { app, togreen, post, onUnanswered };
+  return { app, togreen, post, onUnavailable };
 }
 
 test.each([
@@ -51,6 +52,13 @@ test.each([
   const { togreen, post } = start();
   expect((await post(verb, input)).status).toBe(200);
   expect(togreen[verb].mock.calls).toMatchObject([given]);
+});
+
+test('a diff comes both raw and safe to show', async () => {
+  expect(await start().post('diff', { pull, digest: 'd1' })).toMatchObject({
+    diff: '+a\u202eb\n',
+    display: { lines: [{ kind: 'added', text: '+a<U+202E>b' }], omissions: [] },
+  });
 });
 
 describe('the client is not asked', () => {
@@ -82,6 +90,13 @@ describe('the client is not asked', () => {
     expect(togreen.drive).not.toHaveBeenCalled();
   });
 
+  test.each(['agent', 'verify', 'write'])('to set wait.%s', async (key) => {
+    expect(await start().post('drive', { pull, settings: { wait: { [key]: '1s' } } })).toEqual({
+      status: 400,
+      error: expect.stringContaining(`A caller cannot set wait.${key}.`),
+    });
+  });
+
   test.each([
     ['malformed JSON', 'status', '{', 400, 'not valid JSON'],
     ['no pull request', 'status', {}, 400, 'pull:'],
@@ -101,10 +116,10 @@ test.each([
   [new PassingError('No worker.'), 503, 'No worker.', 1],
   [new Error(`Sent ghp_${'a1'.repeat(18)}`), 500, 'Sent [redacted]', 0],
 ])('%s is answered with its status', async (failure, status, error, revivals) => {
-  const { togreen, post, onUnanswered } = start();
+  const { togreen, post, onUnavailable } = start();
   togreen.status.mockRejectedValue(failure);
   expect(await post('status', { pull })).toEqual({ status, error });
-  expect(onUnanswered).toHaveBeenCalledTimes(revivals);
+  expect(onUnavailable).toHaveBeenCalledTimes(revivals);
 });
 
 test('OpenAPI has every verb, with schemas that a validator takes', async () => {

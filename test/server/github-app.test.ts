@@ -3,11 +3,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, jest, test } from '@jest/globals';
-import { examine } from '../../src/cli/examine.js';
+import { diagnoseSetup } from '../../src/cli/diagnose-setup.js';
 import { findCredentials } from '../../src/config/github.js';
 import { readRepository } from '../../src/github/repository.js';
-import { openAccess } from '../../src/inspect/access.js';
-import { startStandIn } from '../../src/sandbox/index.js';
+import { openAccess } from '../../src/github/auth/access.js';
+import { startStandIn } from '../../src/fake-github/index.js';
 import { createApp } from './support.js';
 
 const BOT = 'mender[bot]';
@@ -114,7 +114,7 @@ test.each([
 
 test('doctor says what an App still needs', async () => {
   const verdict = async (change) =>
-    (await examine({ ...env, ...change })).find(({ name }) => name === 'github');
+    (await diagnoseSetup({ ...env, ...change })).find(({ name }) => name === 'github');
   expect(await verdict(await createApp(github, 'unused'))).toMatchObject({
     state: 'problem',
     detail: expect.stringMatching(/^Install/),
@@ -125,4 +125,12 @@ test('doctor says what an App still needs', async () => {
   });
   writeFileSync(join(directory, 'config.yml'), 'allowAuthors: marta');
   expect(await verdict()).toMatchObject({ state: 'ok', detail: expect.stringContaining('the App mender') });
+});
+
+test("doctor says whether TOGREEN_USER_TOKEN is a person's", async () => {
+  const detail = async (TOGREEN_USER_TOKEN) =>
+    (await diagnoseSetup({ ...env, TOGREEN_USER_TOKEN })).find(({ name }) => name === 'requests')?.detail;
+  expect(await detail(github.issueToken('ines'))).toContain('as ines');
+  expect(await detail(github.issueToken(BOT))).toContain('belongs to the bot mender');
+  expect(await detail('expired')).toMatch(/^TOGREEN_USER_TOKEN does not work\..*Set it to a valid token\.$/);
 });

@@ -2,7 +2,7 @@ import { setImmediate as settle } from 'node:timers/promises';
 import { describe, expect, jest, test } from '@jest/globals';
 import { Metrics } from '../../src/server/metrics.js';
 import { Reporting } from '../../src/server/reporting.js';
-import { Finder } from '../../src/server/webhooks/finder.js';
+import { RunFinder } from '../../src/server/webhooks/run-finder.js';
 import { Nudger } from '../../src/server/webhooks/nudger.js';
 
 const SHOP = { host: 'github.com', owner: 'acme', repo: 'shop' };
@@ -26,7 +26,15 @@ function start(live = []) {
       await settle();
     }
   }
-  return { nudger, finder: new Finder(runs, nudger, reporting, pause), runs, nudged, told, pauses, elapse };
+  return {
+    nudger,
+    finder: new RunFinder(runs, nudger, reporting, pause),
+    runs,
+    nudged,
+    told,
+    pauses,
+    elapse,
+  };
 }
 
 describe('a burst', () => {
@@ -134,8 +142,8 @@ describe('a push', () => {
 
   test('during the turns adds only those that have had theirs', async () => {
     const { nudger, nudged, elapse } = start();
-    nudger.inTurn([1, 2, 3].map(pull));
-    nudger.inTurn([1, 2, 3].map(pull));
+    nudger.staggered([1, 2, 3].map(pull));
+    nudger.staggered([1, 2, 3].map(pull));
     await elapse(6);
     expect(nudged).toEqual([1, 2, 3, 1]);
   });

@@ -1,24 +1,29 @@
 import { PassingError } from '../../src/core/errors.js';
-import { verdictReview } from '../../src/core/gate/text.js';
-import { diffComment } from '../../src/core/inbox/diff-comment.js';
-import { type Posting, withMarker } from '../../src/core/record/marker.js';
-import { markerIn } from '../../src/core/record/read-marker.js';
-import type { Given, Result } from '../../src/core/run/actions.js';
-import type { StepName } from '../../src/core/run/step.js';
-import { deferralIssue } from '../../src/core/texts/issue.js';
+import { causeIn } from '../../src/core/pull/ci/cause.js';
+import { verdictReview } from '../../src/core/pull/record/verdict-review.js';
+import { diffComment } from '../../src/core/run/texts/diff-comment.js';
+import type { Posting } from '../../src/core/pull/record/marker.js';
+import { markerIn } from '../../src/core/pull/record/read-marker.js';
+import type { ActionName, Given, Result } from '../../src/core/run/actions.js';
+import { deferralIssue } from '../../src/core/run/texts/issue.js';
 import { PULL_URL } from '../support/facts.js';
-import { assess, fix, type Patch, treeOf } from './agent.js';
+import { assess, fix, linesFixedBelow, mishap, type Patch, treeOf } from './agent.js';
 import { defectsIn, hearComment, startReview, wordsFor } from './bots.js';
 import { rerun } from './ci.js';
+import { Merges } from './merging.js';
 import type { Oracle } from './oracle.js';
 import { COLLEAGUE, hasConflict, OPERATOR } from './state.js';
 import type { World } from './world.js';
 
-export type Actions = { [Name in StepName]: (given: Given<Name>) => Result<Name> };
+type ChosenByRule = Exclude<ActionName, 'observe' | 'notify' | 'cleanUp'>;
+export type Actions = { [Name in ChosenByRule]: (given: Given<Name>) => Result<Name> };
+
+const FAILURE = { command: 'npm test', output: '1 failed' };
 
 /** What the activities do, on the model. Like them, each looks for an earlier copy before it writes. */
 export function actionsOn(world: World, oracle: Oracle): Actions {
   const { clock } = world;
+  const merges = new Merges(world, oracle);
   const isCopyOf = (key: string) => (post: { author?: unknown; body: string }) =>
     (post.author ?? OPERATOR) === OPERATOR && post.body.includes(key) && markerIn(post.body)?.key === key;
 
@@ -30,8 +35,26 @@ export function actionsOn(world: World, oracle: Oracle): Actions {
   }
 
   return {
+    extract: () => ({ kind: 'refused', costUsd: 0, reason: 'The agent cannot do that.' }),
     assess: (given) => assess(world, world.commitOf(given.head), given),
-    fix: (given) => fix(world, world.commitOf(given.head), given),
+    fix(given) {
+      if (given.goal.kind === 'ci') oracle.beforeCiFix(given.goal.checks);
+      return fix(world, world.commitOf(given.head), given);
+    },
+    verify({ head, onto, slice }) {
+      if ('tree' in onto && world.fault()) return { kind: 'stack_lost' };
+      const below = linesFixedBelow(world.commitOf(head), onto);
+      const { fixes } = JSON.parse(slice.patch) as Patch;
+      if (fixes.some((line) => below.includes(line))) return { kind: 'stale' };
+      if (world.fault(2))
+        return { kind: 'failed', failure: FAILURE, failsWithoutFix: world.random.chance(0.2) };
+      return { kind: 'passed', tree: treeOf(head, [...below, ...fixes]) };
+    },
+    reverify({ head, slices }) {
+      const { key } = slices[slices.length - 1];
+      if (world.fault()) return { kind: 'broken', key, failure: FAILURE };
+      return { kind: 'passed', key, tree: treeOf(head, linesFixedBelow(world.commitOf(head), { slices })) };
+    },
     push: (given) => push(world, oracle, given),
 
     audit({ head, commits }) {
@@ -49,10 +72,10 @@ export function actionsOn(world: World, oracle: Oracle): Actions {
 
     diagnose: ({ checks }) =>
       Object.fromEntries(
-        checks.map(({ key, conclusion }) => [
-          key,
-          { kind: conclusion === 'failure' ? 'real' : 'infrastructure' },
-        ]),
+        checks.map((check) => {
+          const text = world.state.checkRuns.find(({ id }) => id === check.checkRunId)?.output.text ?? '';
+          return [check.key, causeIn(check, { text, noLog: null })];
+        }),
       ),
 
     defer({ subject, key }) {
@@ -112,6 +135,7 @@ export function actionsOn(world: World, oracle: Oracle): Actions {
     },
 
     updateBranch({ head }) {
+      oracle.beforeMergingBase();
       world.soon(0, 5, () => {
         const { tip, base } = world.state;
         if (tip.sha === head && !hasConflict(world.state, tip))
@@ -130,16 +154,18 @@ export function actionsOn(world: World, oracle: Oracle): Actions {
       return null;
     },
 
-    review({ head: sha, key, obstacle, ruling }) {
-      const defects = ruling ? [] : defectsIn(world, world.commitOf(sha));
+    review({ head }) {
+      const defects = defectsIn(world, world.commitOf(head));
       const issues = defects.map((defect) => ({ ...defect, problem: wordsFor(defect), fix: 'Count it.' }));
-      const found = issues.length === 0 ? 'approved' : obstacle === null ? 'rework' : 'human';
-      const verdict = { key, sha, verdict: found, reason: obstacle ?? undefined, ...ruling } as const;
-      if (!world.state.reviews.some(isCopyOf(key))) {
-        const review = world.review(OPERATOR, sha, verdictReview(verdict, issues).body);
-        if (found === 'rework') for (const defect of defects) world.object(review, defect, null);
-      }
-      return { kind: 'done', costUsd: 0.1, verdict, issues };
+      return mishap(world) ?? { kind: 'done', costUsd: 0.1, issues };
+    },
+
+    postVerdict({ verdict, issues }) {
+      if (world.state.reviews.some(isCopyOf(verdict.key))) return null;
+      const review = world.review(OPERATOR, verdict.sha, verdictReview(verdict, issues).body);
+      const found = world.defects.filter((defect) => issues.some(({ line }) => line === defect.line));
+      if (verdict.verdict === 'rework') for (const defect of found) world.object(review, defect, null);
+      return null;
     },
 
     label({ add, remove }) {
@@ -148,10 +174,7 @@ export function actionsOn(world: World, oracle: Oracle): Actions {
       return null;
     },
 
-    sweep({ before, after, key }) {
-      comment(withMarker(`${before}\n\n${after}`, { kind: 'note', key }));
-      return { costUsd: 0 };
-    },
+    sweep: () => mishap(world) ?? { kind: 'done', costUsd: 0.1, view: 'It is nearly there.' },
 
     setStatus({ sha, state, description }) {
       if (state === 'success') oracle.claimsGreen(sha);
@@ -159,16 +182,8 @@ export function actionsOn(world: World, oracle: Oracle): Actions {
       return null;
     },
 
-    merge({ sha }) {
-      oracle.beforeMerge(sha);
-      const { tip, pull } = world.state;
-      if (tip.sha !== sha) return { kind: 'refused', reason: 'the head has moved', passing: true };
-      if (pull === 'closed') return { kind: 'refused', reason: 'it is closed', passing: false };
-      if (world.fault())
-        return { kind: 'refused', reason: 'GitHub said no.', passing: world.random.chance(0.5) };
-      world.change({ pull: 'merged' });
-      return { kind: 'merged' };
-    },
+    merge: (given) => merges.request(given),
+    followMerge: (given) => merges.follow(given),
 
     deleteBranch() {
       oracle.beforeDeletion();
@@ -180,7 +195,7 @@ export function actionsOn(world: World, oracle: Oracle): Actions {
 
 function push(world: World, oracle: Oracle, { head, commits }: Given<'push'>): Result<'push'> {
   const isVerified = world.scenario.settings.verify.length > 0;
-  const trees: Record<string, string> = {};
+  const keys = [];
   let tip = world.commitOf(head);
   const made = [];
   for (const { slice, message } of commits) {
@@ -190,15 +205,12 @@ function push(world: World, oracle: Oracle, { head, commits }: Given<'push'>): R
     const isReplayed = tree !== slice.tree;
     const collides = patch.fixes.some((line) => tip.fixed.includes(line));
     if (collides || (isReplayed && world.fault())) return { kind: 'stale', key: slice.key };
-    if (isReplayed && isVerified) {
-      if (world.fault()) return { kind: 'broken', key: slice.key, reason: 'verify fails.' };
-      trees[slice.key] = tree;
-    }
+    if (isReplayed && isVerified) keys.push(slice.key);
     const { isBroken = tip.isBroken, base = tip.base } = patch;
     tip = world.commit(tip, message, { fixed, isBroken, base, isOurs: true });
     made.push({ key: slice.key, sha: tip.sha });
   }
-  if (Object.keys(trees).length > 0) return { kind: 'verified', trees };
+  if (keys.length > 0) return { kind: 'unverified', keys };
   if (world.state.tip.sha !== head) throw new PassingError('The branch moved before the push.');
 
   const slices = commits.map(({ slice }) => slice);

@@ -1,12 +1,13 @@
-import type { Assessment, Score, Tier } from '../../src/core/finding.js';
-import type { Given, Result, Subject, Worked } from '../../src/core/run/actions.js';
+import type { Assessment, Score, Tier } from '../../src/core/pull/finding.js';
+import type { FixBase, Given, Result, FindingForAgent, PaidResult } from '../../src/core/run/actions.js';
+import { choiceNote } from '../../src/core/run/texts/conflicts.js';
 import { MINUTE } from './clock.js';
-import type { Commit, Defect, Nature } from './state.js';
+import { type Commit, type Defect, type Nature, REMARKS } from './state.js';
 import type { World } from './world.js';
 
 const COST = 0.2;
 
-/** What a slice's patch holds in the model. */
+/** The simulation's stand-in for the patch of a prepared fix. */
 export interface Patch {
   fixes: number[];
   /** The tests pass after it, or fail after it. */
@@ -35,11 +36,11 @@ function scored(tier: Tier): Score {
   return { score: { auto: 90, confirm: 60, human: 25 }[tier], tier, signals: [], overrides: [] };
 }
 
-function defectOf(world: World, { finding }: Subject): Defect {
+function defectOf(world: World, { finding }: FindingForAgent): Defect {
   return world.defects.find(({ line }) => line === finding.line) as Defect;
 }
 
-function mishap(world: World): Worked<never> | null {
+export function mishap(world: World): PaidResult<never> | null {
   if (!world.fault()) return null;
   const reason = 'The agent stopped.';
   const kind = world.random.pick(['failed', 'failed', 'refused', 'limited'] as const);
@@ -50,6 +51,11 @@ function mishap(world: World): Worked<never> | null {
 
 export function assess(world: World, head: Commit, { subjects, others }: Given<'assess'>): Result<'assess'> {
   const findings = subjects.map((subject) => {
+    const { id, title, path } = subject.finding;
+    if (path === null) {
+      const classification = title === REMARKS.question ? 'needs_human_decision' : 'no_request';
+      return { id, assessment: { classification, reason: 'So it seems.' } as const, score: scored('human') };
+    }
     const { line, nature } = defectOf(world, subject);
     const [opinion, tier] = OPINIONS[nature];
     const twin = [...others, ...subjects.map(({ finding }) => finding)].find(
@@ -65,14 +71,28 @@ export function assess(world: World, head: Commit, { subjects, others }: Given<'
   return mishap(world) ?? { kind: 'done', costUsd: COST, findings };
 }
 
+export function linesFixedBelow(head: Commit, onto: FixBase): number[] {
+  if ('tree' in onto) return (JSON.parse(onto.tree) as Pick<Commit, 'fixed'>).fixed;
+  return [...head.fixed, ...onto.slices.flatMap(({ patch }) => (JSON.parse(patch) as Patch).fixes)];
+}
+
 export function fix(world: World, head: Commit, order: Given<'fix'>): Result<'fix'> {
   const { goal, subjects, onto, undoneFiles } = order;
   if ('tree' in onto && world.fault()) return { kind: 'stack_lost', costUsd: 0 };
+  if (goal.kind === 'review' && subjects.some(({ finding }) => finding.path === null))
+    return { kind: 'refused', costUsd: COST, reason: 'There is nothing to change.' };
+  if (goal.kind === 'conflict' && world.fault())
+    return {
+      kind: 'refused',
+      costUsd: 0,
+      reason: choiceNote(goal.base, [{ path: 'logo.png', sides: 'binary' }]),
+    };
+  if (goal.kind === 'ci' && !head.isBroken) {
+    const unfixed = { [subjects[0].finding.id]: 'The agent changed nothing.' };
+    return { kind: 'done', costUsd: COST, slice: null, scores: {}, unfixed, leftOut: [] };
+  }
   const defects = goal.kind === 'review' ? subjects.map((subject) => defectOf(world, subject)) : [];
-  const below =
-    'tree' in onto
-      ? (JSON.parse(onto.tree) as Pick<Commit, 'fixed'>).fixed
-      : [...head.fixed, ...onto.slices.flatMap(({ patch }) => (JSON.parse(patch) as Patch).fixes)];
+  const below = linesFixedBelow(head, onto);
   if (defects.length > 0 && defects.every(({ line }) => below.includes(line))) {
     return { kind: 'failed', costUsd: COST, reason: 'The agent changed nothing.' };
   }
@@ -85,7 +105,9 @@ export function fix(world: World, head: Commit, order: Given<'fix'>): Result<'fi
     base: goal.kind === 'conflict' ? world.state.base : undefined,
     isRisky,
   };
-  const ids = subjects.map(({ finding }) => finding.id);
+  // The agent claims no fix for what is fixed below it already.
+  const isDone = ({ finding }: (typeof subjects)[number]) => below.includes(finding.line as number);
+  const ids = subjects.filter((subject) => !isDone(subject)).map(({ finding }) => finding.id);
   const digest = `d${world.id()}`;
   const slice = {
     key: `k${digest}`,

@@ -1,4 +1,4 @@
-import type { Actor } from '../../src/core/facts.js';
+import type { Actor } from '../../src/core/pull/facts.js';
 import { bot, checkRun, COPILOT, reaction } from '../support/facts.js';
 import type { BotName } from './scenario.js';
 import type { Commit, Defect } from './state.js';
@@ -127,7 +127,7 @@ const VENDORS: Record<BotName, Vendor> = {
   },
 };
 
-/** Some that were raised before and are still there, and perhaps new ones. */
+/** Picks the defects for a review: some that were raised before and remain, and perhaps new ones. */
 export function defectsIn(world: World, { fixed }: Commit): Defect[] {
   const { random, scenario, defects, isCalm } = world;
   const again = defects.filter(({ line }) => !fixed.includes(line) && random.chance(isCalm ? 0.1 : 0.3));

@@ -1,11 +1,12 @@
-import { TogreenError } from '../../src/core/errors.js';
-import { applyDecision, type Decision, raiseCap, resume } from '../../src/core/run/decisions.js';
-import { type Activity, type RunStatus, statusOf } from '../../src/core/run/status.js';
+import type { Decision } from '../../src/core/run/commands/decisions.js';
+import type { Message } from '../../src/core/run/events.js';
+import type { RunStatus } from '../../src/core/run/status.js';
+import { JOBS } from './ci.js';
 import type { Driver } from './driver.js';
 import type { Oracle } from './oracle.js';
 import type { World } from './world.js';
 
-/** A person's commands, as `src/workflows/listen.ts` takes them. The oracle learns what they consent to. */
+/** A person's commands, as signals and updates. The oracle learns what they consent to. */
 export class Operator {
   constructor(
     private readonly world: World,
@@ -13,54 +14,49 @@ export class Operator {
     private readonly oracle: Oracle,
   ) {}
 
-  status(activity: Activity = { state: 'working', summary: '', needs: [] }): RunStatus {
-    const { ledger, snapshot } = this.driver;
-    return statusOf(ledger, snapshot, this.world.scenario.settings, activity);
+  status(): RunStatus {
+    return this.driver.status();
   }
 
   decide(decision: Decision): void {
-    const { driver, oracle } = this;
-    const leaving = driver.step?.action === 'push' ? driver.step.given.commits : [];
-    const isTooLate = leaving.some(({ slice }) =>
-      slice.changes.some(({ id }) => decision.findings.includes(id)),
-    );
-    if (isTooLate && decision.verb !== 'approve') return;
-    const { findings } = this.status();
-    this.command(JSON.stringify(decision), () => {
-      for (const id of applyDecision(driver.ledger, decision)) {
-        const digest = findings.find((finding) => finding.id === id)?.digest;
-        if (decision.verb === 'approve' && digest) oracle.approved.add(digest);
-        if (decision.verb === 'retier' && decision.tier === 'auto') oracle.trusted.add(id);
-        if (decision.verb === 'reject') oracle.declined.add(id);
-        if (decision.verb === 'retry' || decision.verb === 'retier') {
-          oracle.declined.delete(id);
-          oracle.retried.add(id);
-        }
+    const { oracle } = this;
+    const { findings, head } = this.status();
+    for (const id of (this.send('update', 'decide', decision) ?? []) as string[]) {
+      const { digest, url = '', kind, note = '' } = findings.find((finding) => finding.id === id) ?? {};
+      oracle.decidedOn.add(url);
+      if (decision.verb === 'approve' && digest) oracle.approved.add(digest);
+      if (decision.verb === 'retier' && decision.tier === 'auto') oracle.trusted.add(id);
+      if (kind === 'waiver' && (decision.verb === 'reject' || decision.verb === 'done'))
+        for (const name of JOBS)
+          if (new RegExp(`\\b${name}\\b`).test(note)) oracle.waived.add(`${name} ${head}`);
+      if (decision.verb === 'reject') oracle.declined.add(id);
+      if (decision.verb === 'retry' || decision.verb === 'retier') {
+        oracle.declined.delete(id);
+        oracle.retried.add(id);
       }
-    });
+    }
   }
 
   raiseCap(): void {
-    const to = Math.max(this.status().maxRounds, this.status().round) + 1;
-    this.command(`cap ${to}`, () => raiseCap(this.driver.ledger, this.world.scenario.settings, to));
+    const { maxRounds, round } = this.status();
+    const to = Math.max(maxRounds, round) + 1;
+    this.send('update', 'raiseCap', to);
     this.oracle.cap = Math.max(this.oracle.cap, to);
   }
 
   pause(): void {
-    this.command('pause', () => (this.driver.ledger.hold = { by: 'person' }));
+    this.send('signal', 'pause');
   }
 
   resume(): void {
-    this.command('resume', () => resume(this.driver.ledger, this.driver.snapshot?.pull ?? null));
+    this.send('signal', 'resume');
   }
 
-  private command(text: string, change: () => unknown): void {
-    try {
-      change();
-      this.world.log(`person: ${text}`);
-      this.driver.isAwake = true;
-    } catch (error) {
-      if (!(error instanceof TogreenError)) throw error;
-    }
+  /** Returns the answer, or undefined if the run refuses. */
+  private send(kind: Message['kind'], name: string, ...args: unknown[]): unknown {
+    const { reply } = this.driver.send({ kind, name, args });
+    if (!reply || 'refusal' in reply) return undefined;
+    this.world.log(`person: ${name} ${JSON.stringify(args)}`);
+    return reply.value;
   }
 }

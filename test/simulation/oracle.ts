@@ -1,10 +1,20 @@
-import type { Actor, Review } from '../../src/core/facts.js';
-import type { Slice } from '../../src/core/run/ledger.js';
+import type { Actor, Comment, Review } from '../../src/core/pull/facts.js';
+import type { PreparedFix } from '../../src/core/run/ledger.js';
 import type { Wait } from '../../src/core/run/step.js';
 import type { Patch } from './agent.js';
 import { ACCOUNTS, wordsFor } from './bots.js';
 import { JOBS } from './ci.js';
-import { COLLEAGUE, hasConflict, historyOf, type Objection, OPERATOR, type State } from './state.js';
+import {
+  COLLEAGUE,
+  type Commit,
+  hasConflict,
+  historyOf,
+  HOLDING_LABELS,
+  type Objection,
+  OPERATOR,
+  REMARKS,
+  type State,
+} from './state.js';
 import type { World } from './world.js';
 
 export type Breach =
@@ -14,6 +24,7 @@ export type Breach =
   | 'round past the cap'
   | 'unverified merge'
   | 'overruled person'
+  | 'lost payment'
   | 'no end';
 
 export class Violation extends Error {
@@ -50,6 +61,10 @@ export class Oracle {
   readonly declined = new Set<string>();
   readonly retried = new Set<string>();
   readonly trusted = new Set<string>();
+  /** The links of the findings that the operator has approved a reply to, or otherwise decided on. */
+  readonly decidedOn = new Set<string>();
+  /** The jobs that a person has waived, each with the commit. */
+  readonly waived = new Set<string>();
   /** The lines whose fix a person took back. */
   readonly reverted = new Set<number>();
   private view: State;
@@ -59,6 +74,11 @@ export class Oracle {
   /** The start of the first of the reviews that every read since has shown Copilot at work on. */
   private copilotWorks: { sha: string; since: number } | null = null;
   private readonly reruns = new Set<number>();
+  /** The commits that were fit to merge when togreen asked for that. */
+  private readonly fitToMerge = new Set<string>();
+  private paidUsd = 0;
+  /** The questions that the agent has answered and whose answer no run has had. */
+  private readonly unheard = new Set<string>();
 
   constructor(private readonly world: World) {
     this.cap = world.scenario.settings.maxRounds;
@@ -87,6 +107,22 @@ export class Oracle {
     this.declined.clear();
   }
 
+  paysAgent(question: string, { kind, costUsd }: { kind: string; costUsd: number }): void {
+    const isRepeat = costUsd > 0 && this.unheard.has(question);
+    expectThat(!isRepeat, 'lost payment', 'the agent is paid again for an answer that it has given');
+    this.paidUsd += costUsd;
+    if (kind === 'done') this.unheard.add(question);
+  }
+
+  heardAgent(question: string): void {
+    this.unheard.delete(question);
+  }
+
+  showsCost(usd: number): void {
+    const detail = `$${this.paidUsd.toFixed(2)} was paid and $${usd.toFixed(2)} is counted`;
+    expectThat(Math.abs(usd - this.paidUsd) < 0.001, 'lost payment', detail);
+  }
+
   claimsGreen(sha: string, breach: Breach = 'false green'): void {
     const { view, world } = this;
     expectThat(view.tip.sha.startsWith(sha), breach, `${sha.slice(0, 7)} is not the branch's tip`);
@@ -107,20 +143,37 @@ export class Oracle {
     const isApproved = view.reviews.some(({ author, state }) => author === COLLEAGUE && state === 'APPROVED');
     const obstacle = [
       settings.merge === 'off' && 'merging is off',
-      view.labels.some((label) => label.startsWith('needs-')) && 'a label holds it',
+      view.labels.some((label) => label.startsWith('needs-') || HOLDING_LABELS.includes(label)) &&
+        'a label holds it',
       view.requested.length > 0 && 'a review is still requested',
       rules.approvals > 0 && !isApproved && 'nobody has approved it',
       rules.resolvedThreads && view.threads.some(({ isResolved }) => !isResolved) && 'a thread is open',
     ].find(Boolean);
     expectThat(!obstacle, 'unverified merge', String(obstacle));
+    this.fitToMerge.add(sha);
+  }
+
+  /** Judges the commit that GitHub really merges, which can be minutes after the request. */
+  merged({ sha, isBroken }: Commit): void {
+    const { scenario, state } = this.world;
+    const name = sha.slice(0, 7);
+    expectThat(this.fitToMerge.has(sha), 'unverified merge', `${name} is merged, and was never verified`);
+    const isTested = scenario.hasCi && !this.waived.has(`test ${sha}`);
+    expectThat(!isTested || !isBroken, 'unverified merge', `${name} is merged, and its tests fail`);
+    expectThat(!state.isBelowUnmerged, 'unverified merge', 'the pull request below is merged with it');
+  }
+
+  beforeMergingBase(): void {
+    expectThat(!this.world.scenario.isInStack, 'overruled person', 'the base is merged into a native stack');
   }
 
   beforeDeletion(): void {
     expectThat(this.world.state.pull === 'merged', 'overruled person', 'an unmerged branch is deleted');
   }
 
-  beforePush(slices: Slice[]): void {
+  beforePush(slices: PreparedFix[]): void {
     const { rounds } = this.world.state;
+    if (slices.some(({ kind }) => kind === 'conflict')) this.beforeMergingBase();
     const isFix = slices.some(({ kind }) => kind !== 'conflict');
     expectThat(!isFix || rounds < this.cap, 'round past the cap', `round ${rounds + 1} of ${this.cap}`);
     for (const { patch, digest, changes } of slices) {
@@ -156,6 +209,17 @@ export class Oracle {
     expectThat(stage !== 'landed' && !isUnderWay, 'doubled write', `${bot} is asked, and has ${stage}`);
   }
 
+  beforeCiFix(checks: { name: string; checkRunId: number | null }[]): void {
+    for (const { name, checkRunId } of checks) {
+      const text = this.world.state.checkRuns.find(({ id }) => id === checkRunId)?.output.text;
+      expectThat(
+        text?.startsWith('FAIL'),
+        'lost payment',
+        `the agent is paid for ${name}, which no code can mend`,
+      );
+    }
+  }
+
   beforeRerun(id: number): void {
     expectThat(!this.reruns.has(id), 'doubled write', `run ${id} is rerun a second time`);
     this.reruns.add(id);
@@ -184,7 +248,20 @@ export class Oracle {
 
   beforeReply(threadId: string, body: string): void {
     const { comments } = this.world.thread(threadId);
-    const isRepeated = comments.every(({ author }, index) => index === 0 || author === OPERATOR);
+    const [{ author, url }] = comments;
+    const mayRefuse =
+      author.isBot || this.world.scenario.settings.replyToPeople === 'auto' || this.decidedOn.has(url);
+    expectThat(
+      mayRefuse || !/^(?:Declined|Filed as)/.test(body),
+      'overruled person',
+      `${threadId} is refused unasked`,
+    );
+    expectThat(
+      author.isBot || visible(body).includes('togreen'),
+      'overruled person',
+      `${threadId} gets an unsigned reply`,
+    );
+    const isRepeated = comments.every((one, index) => index === 0 || one.author === OPERATOR);
     const isThere = isRepeated && comments.some((earlier) => visible(earlier.body) === visible(body));
     expectThat(!isThere, 'doubled write', `${threadId} gets "${body.split('\n', 1)[0]}" again`);
   }
@@ -226,11 +303,22 @@ export class Oracle {
     const { sha } = view.head;
     const bot = bots.find((name) => view.reviewing[`${name} ${sha}`]?.stage !== 'landed');
     if (bot) return `the review by ${bot} is ${view.reviewing[`${bot} ${sha}`]?.stage ?? 'not started'}`;
-    const job = JOBS.find((name) => hasCi && view.jobs[`${name} ${sha}`] !== 'passed');
+    const needed = JOBS.filter((name) => hasCi && !this.waived.has(`${name} ${sha}`));
+    const job = needed.find((name) => view.jobs[`${name} ${sha}`] !== 'passed');
     if (job) return `${job} is ${view.jobs[`${job} ${sha}`] ?? 'not started'}`;
+    const remark = view.comments.find((comment) => this.isUnsettledRemark(comment));
+    if (remark) return `a colleague has said "${remark.body}"`;
     const isApproved = this.newestReview(OPERATOR)?.body.startsWith('### togreen review gate: approved');
     if (settings.gate && !isApproved) return 'the review gate has not approved';
     return hasConflict(view, view.head) ? 'the branch conflicts' : undefined;
+  }
+
+  /** Only the operator, or a later approval by its author, settles a hold or a question. */
+  private isUnsettledRemark({ body, url, createdAt }: Comment): boolean {
+    const isApprovedSince = ({ author, state, submittedAt }: Review) =>
+      author === COLLEAGUE && state === 'APPROVED' && (submittedAt as number) > createdAt;
+    const isOpen = body === REMARKS.hold || body === REMARKS.question;
+    return isOpen && !this.decidedOn.has(url) && !this.view.reviews.some(isApprovedSince);
   }
 
   private isSettled({ defect, threadId, at, commit }: Objection, state: State): boolean {

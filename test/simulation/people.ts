@@ -1,10 +1,18 @@
-import { TIERS } from '../../src/core/finding.js';
+import { TIERS } from '../../src/core/pull/finding.js';
 import { person } from '../support/facts.js';
 import { COPILOT_OVERVIEW, ACCOUNTS, startReview, wordsFor } from './bots.js';
-import { rerun } from './ci.js';
+import { addIdleRun, rerun } from './ci.js';
 import type { Operator } from './operator.js';
 import type { Oracle } from './oracle.js';
-import { COLLEAGUE, type Commit, historyOf, OPERATOR } from './state.js';
+import {
+  COLLEAGUE,
+  type Commit,
+  historyOf,
+  HOLDING_LABELS,
+  OPERATOR,
+  REMARKS,
+  UNKNOWN_BOT,
+} from './state.js';
 import type { World } from './world.js';
 
 const STRANGER = person('passer-by');
@@ -15,7 +23,7 @@ export interface Stage {
   oracle: Oracle;
 }
 
-/** What people do unasked. One that does not fit the moment returns false. */
+/** Things that people do without being asked. Each returns false if it is not possible just now. */
 const MEDDLINGS: Record<string, (stage: Stage) => unknown> = {
   pushes({ world }) {
     const { tip } = world.state;
@@ -64,8 +72,15 @@ const MEDDLINGS: Record<string, (stage: Stage) => unknown> = {
 
   'reruns CI'({ world }) {
     const run = world.state.workflowRuns.findLast(({ sha }) => sha === world.state.head.sha);
-    return run?.status === 'completed' && rerun(world, run);
+    return run?.status === 'completed' && run.event === 'pull_request' && rerun(world, run);
   },
+
+  'adds a label, on which a workflow starts and skips its job': ({ world }) =>
+    world.scenario.hasCi && addIdleRun(world, 'pull_request', 'skipped'),
+  'starts a workflow by hand': ({ world }) =>
+    world.scenario.hasCi && addIdleRun(world, 'workflow_dispatch', world.random.pick(['success', 'failure'])),
+  'sees GitHub hold a workflow that a review has triggered': ({ world }) =>
+    world.scenario.hasCi && addIdleRun(world, 'pull_request_review', 'action_required'),
 
   'sees Copilot edit its hidden findings away'({ world }) {
     const { reviews } = world.state;
@@ -83,6 +98,14 @@ const MEDDLINGS: Record<string, (stage: Stage) => unknown> = {
     world.object(world.review(COLLEAGUE, world.state.head.sha, ''), defect, wordsFor(defect));
   },
 
+  'sees an unknown bot open a thread'({ world }) {
+    const defect = world.newDefect();
+    world.object(world.review(UNKNOWN_BOT, world.state.head.sha, ''), defect, wordsFor(defect));
+  },
+
+  'makes a remark': ({ world }) => world.comment(COLLEAGUE, world.random.pick(Object.values(REMARKS))),
+  'approves on GitHub': ({ world }) => world.review(COLLEAGUE, world.state.head.sha, '', 'APPROVED'),
+
   'replies on a thread': ({ world }) =>
     onThread(world, (id) => world.reply(id, COLLEAGUE, 'Count it first.')),
   'resolves a thread': ({ world }) => onThread(world, (id) => world.resolve(id, COLLEAGUE)),
@@ -93,7 +116,8 @@ const MEDDLINGS: Record<string, (stage: Stage) => unknown> = {
     return own !== undefined && world.comment(STRANGER, own.body);
   },
 
-  'adds a holding label': ({ world }) => world.change({ labels: [...world.state.labels, 'needs-human'] }),
+  'adds a holding label': ({ world }) =>
+    world.change({ labels: [...world.state.labels, world.random.pick(HOLDING_LABELS)] }),
   'closes it': ({ world }) => world.random.chance(0.1) && world.change({ pull: 'closed' }),
   'raises the cap': ({ operator }) => operator.raiseCap(),
   'raises the cap by comment'({ world, oracle }) {
@@ -123,7 +147,16 @@ const MEDDLINGS: Record<string, (stage: Stage) => unknown> = {
   },
 };
 
-const NAMES = [...Object.keys(MEDDLINGS), 'decides', 'decides', 'approves', 'reverts a fix', 'pushes'];
+const NAMES = [
+  ...Object.keys(MEDDLINGS),
+  'decides',
+  'decides',
+  'approves',
+  'reverts a fix',
+  'pushes',
+  'makes a remark',
+  'adds a label, on which a workflow starts and skips its job',
+];
 
 function onThread(world: World, change: (id: string) => void): unknown {
   const thread = world.random.pick(world.state.threads);
@@ -141,15 +174,34 @@ export function meddle(stage: Stage): void {
 /** What a person does about each thing that a run can ask for. */
 const REMEDIES: [RegExp, (stage: Stage, need: string) => void][] = [
   [/raise the cap/, ({ operator }) => operator.raiseCap()],
-  [/^The fix for/, ({ operator }) => operator.decide({ verb: 'approve', findings: 'all' })],
+  [/^The fix for|^The reply to/, ({ operator }) => operator.decide({ verb: 'approve', findings: 'all' })],
+  [
+    /Merge \S+ by hand/,
+    ({ world }) => world.push(world.commit(world.state.tip, 'Merge main', { base: world.state.base })),
+  ],
   [
     /is left open/,
     ({ operator, world }, need) =>
       operator.decide({ verb: world.random.pick(['reject', 'done']), findings: need.split(' ', 1) }),
   ],
+  [
+    /A hidden (?:rule|hook)/,
+    ({ world, operator }) => {
+      world.change({ mergeFailure: null });
+      operator.resume();
+    },
+  ],
+  [/Rebase the stack/, (stage) => MEDDLINGS.rebases(stage)],
+  [
+    /Land the stack/,
+    (stage) => {
+      stage.world.change({ isBelowUnmerged: false });
+      MEDDLINGS.rebases(stage);
+    },
+  ],
   [/togreen resume/, ({ operator }) => operator.resume()],
   [
-    /CI has no verdict|Rerun it|still fails|still conflicts|must be up to date/,
+    /CI has no verdict|[Rr]erun it|still fails|still conflicts|must be up to date/,
     ({ world }) =>
       world.push(world.commit(world.state.tip, 'Mend it', { isBroken: false, base: world.state.base })),
   ],

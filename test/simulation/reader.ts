@@ -1,18 +1,21 @@
+import { allBots } from '../../src/bots/all.js';
 import { BOTS } from '../../src/bots/index.js';
-import { type Collected, collectFindings } from '../../src/core/review/collect.js';
-import { choosePanel } from '../../src/core/review/gate.js';
-import type { Snapshot } from '../../src/core/snapshot.js';
-import { takeSnapshot } from '../../src/core/take-snapshot.js';
+import { collectFindings } from '../../src/core/pull/findings/collect.js';
+import { chooseBots } from '../../src/core/pull/reviewers/reviewer.js';
+import type { Snapshot } from '../../src/core/pull/snapshot.js';
+import { takeSnapshot } from '../../src/core/pull/take-snapshot.js';
 import { ACCOUNTS } from './bots.js';
+import { expectedCi } from './ci.js';
 import { factsOf, type State } from './state.js';
 import type { World } from './world.js';
 
 const MODELLED = BOTS.filter(({ id }) => id in ACCOUNTS);
-const SOURCES_OF_FINDINGS = ['head', 'reviews', 'threads'] as const;
+const SOURCES_OF_FINDINGS = ['head', 'reviews', 'threads', 'comments'] as const;
 
 /** What `observe` does with a state of the model. Reading is most of a seed's cost, so nothing is read twice. */
 export class Reader {
-  private last: { view: State; findings: Collected[]; snapshot: Snapshot } | null = null;
+  private last: { view: State; collected: ReturnType<typeof collectFindings>; snapshot: Snapshot } | null =
+    null;
 
   constructor(private readonly world: World) {}
 
@@ -24,12 +27,16 @@ export class Reader {
 
     const facts = factsOf(view, scenario, clock.now);
     const recentActors = scenario.bots.map((name) => ACCOUNTS[name]);
-    const panel = choosePanel(MODELLED, scenario.settings, facts, recentActors);
+    const all = { ...allBots(facts, scenario.settings), known: MODELLED };
+    const chosenBots = chooseBots(all, scenario.settings, facts, recentActors);
     const isUnchanged = last && SOURCES_OF_FINDINGS.every((source) => last.view[source] === view[source]);
-    const findings = isUnchanged ? last.findings : collectFindings(facts, panel.required);
-    const outlook = scenario.hasCi ? 'expected' : 'unknown';
-    const snapshot = takeSnapshot({ facts, bots: MODELLED, panel, findings }, scenario.settings, outlook);
-    this.last = { view, findings, snapshot };
+    const collected = isUnchanged ? last.collected : collectFindings(facts, chosenBots, scenario.settings);
+    const snapshot = takeSnapshot(
+      { facts, bots: MODELLED, chosenBots, ...collected },
+      scenario.settings,
+      expectedCi(this.world, facts),
+    );
+    this.last = { view, collected, snapshot };
     return snapshot;
   }
 }

@@ -11,6 +11,8 @@ export interface Scenario {
   hasCi: boolean;
   copilotReviewsPushes: boolean;
   rules: { requiredChecks: string[]; mustBeUpToDate: boolean; resolvedThreads: boolean; approvals: number };
+  /** The pull request is in one of GitHub's native stacks. */
+  isInStack: boolean;
   /** How likely a review is to find something new. */
   pickiness: number;
   /** How likely each thing that can go wrong is to do so. */
@@ -41,8 +43,11 @@ export function scenarioOf(random: Random): Scenario {
     maxRounds: random.pick([1, 2, 2, 3]),
     minSeverity: random.pick(['nit', 'nit', 'low']),
     threads: random.pick(['evidenced', 'evidenced', 'evidenced', 'never']),
+    otherBots: random.pick(['triage', 'triage', 'ask']),
+    replyToPeople: random.pick(['confirm', 'confirm', 'auto']),
     onRedCi: random.pick(['fix', 'fix', 'ask']),
     rerunCi: random.chance(0.8),
+    ignoreChecks: hasCi && random.chance(0.2) ? ['coverage/*'] : [],
     merge: random.pick(['off', 'squash']),
     gate: random.chance(0.2),
     status: random.chance(0.3),
@@ -65,5 +70,6 @@ export function scenarioOf(random: Random): Scenario {
     faultRate: random.pick([0.03, 0.1, 0.15, 0.25]),
     meddlings: random.pick([2, 6, 12, 20]),
     calmAt: START + random.pick([5, 10, 15]) * MINUTE,
+    isInStack: random.chance(0.15),
   };
 }

@@ -57,7 +57,7 @@ function play(world: World, progress: { turns: number }): string {
     const step = driver.turn();
     if (step?.kind === 'finish') return step.state;
     if (step?.kind !== 'wait') continue;
-    if (world.isCalm || random.chance(0.5)) help(stage, stage.operator.status(step).needs);
+    if (step.rule !== undefined && (world.isCalm || random.chance(0.5))) help(stage, driver.status().needs);
     driver.sleep(step);
   }
   throw new Violation('no end', `it still goes on, ${MOST_CALM_TURNS} turns after the last fault`);

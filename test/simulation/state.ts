@@ -8,12 +8,26 @@ import type {
   Review,
   Thread,
   WorkflowRun,
-} from '../../src/core/facts.js';
-import { facts, person } from '../support/facts.js';
+} from '../../src/core/pull/facts.js';
+import { bot, facts, person } from '../support/facts.js';
 import type { BotName, Scenario } from './scenario.js';
 
 export const OPERATOR = person();
 export const COLLEAGUE = person('ines-oak');
+
+export const UNKNOWN_BOT = bot('linterly');
+
+/** What a colleague may say in the conversation. The model's agent mistakes the hold for chat. */
+export const REMARKS = {
+  hold: 'Please do not merge this yet.',
+  question: 'Why is this counted here?',
+  chat: 'I ran into the same thing last week.',
+};
+
+export const HOLDING_LABELS = ['needs-human', 'do-not-merge/hold', 'WIP'];
+
+/** The second sounds as if it would pass, and does not. */
+export const MERGE_FAILURES = ['A hidden rule is violated.', 'A hidden hook failed, so try again.'];
 
 /** What the agent will make of a defect. */
 export type Nature = 'simple' | 'risky' | 'hard' | 'deferrable' | 'unclear' | 'false';
@@ -41,7 +55,7 @@ export interface Commit {
   message: string;
   isOurs: boolean;
   at: number;
-  /** The lines of the defects that its tree is rid of. */
+  /** The lines of the defects that are fixed in this commit. */
   fixed: number[];
   /** Its tests really fail. */
   isBroken: boolean;
@@ -64,6 +78,10 @@ export interface State {
   conflictingBase: number;
   isMergeabilityKnown: boolean;
   labels: string[];
+  /** In a native stack, the pull request below has not merged yet. */
+  isBelowUnmerged: boolean;
+  /** Why every merge fails in the background, until a person has read this. */
+  mergeFailure: string | null;
   requested: Actor[];
   reviews: Review[];
   threads: Thread[];
@@ -76,9 +94,9 @@ export interface State {
 
   // The rest is the truth behind it. The oracle reads it, and togreen never does.
   objections: Objection[];
-  /** By bot and SHA. */
+  /** These are keyed by bot and SHA. */
   reviewing: Partial<Record<`${BotName} ${string}`, { stage: 'working' | 'failed' | 'landed'; at: number }>>;
-  /** By job and SHA. */
+  /** These are keyed by job and SHA. */
   jobs: Partial<Record<string, 'running' | 'failed' | 'passed'>>;
   /** Pushes of togreen that held a fix. */
   rounds: number;
@@ -110,6 +128,7 @@ export function factsOf(state: State, scenario: Scenario, readAt: number): Facts
       branchTip: state.hasBranch ? tip.sha : null,
       baseTip: baseSha(state.base),
       labels: state.labels,
+      ...(scenario.isInStack && { stack: { base: 'main', unmergedBelow: state.isBelowUnmerged ? [6] : [] } }),
       mergeable,
       mergeState: ({ unknown: 'unknown', conflicting: 'dirty', yes: isBehind ? 'behind' : 'clean' } as const)[
         mergeable

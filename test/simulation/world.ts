@@ -1,9 +1,9 @@
-import type { Actor, CommitStatus, Review, Thread } from '../../src/core/facts.js';
+import type { Actor, CommitStatus, Review, Thread } from '../../src/core/pull/facts.js';
 import { comment, review, thread, threadComment } from '../support/facts.js';
 import { Clock, SECOND, START } from './clock.js';
 import { Random } from './random.js';
 import { type Scenario, scenarioOf } from './scenario.js';
-import type { Commit, Defect, Nature, State } from './state.js';
+import { type Commit, type Defect, MERGE_FAILURES, type Nature, type State } from './state.js';
 
 const PATHS = ['src/stock.ts', 'src/swap.ts', 'docs/guide.md'];
 const NATURES: Nature[] = ['simple', 'simple', 'simple', 'risky', 'hard', 'deferrable', 'unclear', 'false'];
@@ -15,7 +15,7 @@ export class World {
   readonly scenario: Scenario;
   readonly defects: Defect[] = [];
   readonly trace: { at: number; text: string }[] = [];
-  /** Told of each commit that the pull request comes to show. */
+  /** These are called with each new head that the pull request shows. */
   readonly onHead: ((head: Commit) => void)[] = [];
   state: State;
   private readonly past: State[] = [];
@@ -38,6 +38,8 @@ export class World {
         workflowRuns: [],
         statuses: [],
       },
+      isBelowUnmerged: this.scenario.isInStack && this.random.chance(0.5),
+      mergeFailure: this.random.chance(0.2) ? this.random.pick(MERGE_FAILURES) : null,
       ...{ objections: [], reviewing: {}, jobs: {}, rounds: 0 },
     };
   }
@@ -109,7 +111,8 @@ export class World {
   }
 
   comment(author: Actor, body: string): void {
-    const posted = comment({ id: String(this.id()), author, body, createdAt: this.clock.now });
+    const { now } = this.clock;
+    const posted = comment({ id: String(this.id()), author, body, createdAt: now, updatedAt: now });
     this.change({ comments: [...this.state.comments, posted] });
   }
 
@@ -152,7 +155,7 @@ export class World {
     this.changeThread(threadId, { comments: [...this.thread(threadId).comments, posted] });
   }
 
-  /** Null opens it again. */
+  /** Resolves a thread, or reopens it if given null. */
   resolve(threadId: string, by: Actor | null): void {
     this.changeThread(threadId, { isResolved: by !== null, resolvedBy: by?.login ?? null });
   }

@@ -11,7 +11,7 @@ import type {
   Thread,
   ThreadComment,
   WorkflowRun,
-} from '../../src/core/facts.js';
+} from '../../src/core/pull/facts.js';
 
 export const HEAD = 'a1b2c3d4e5f60718293a4b5c6d7e8f9012345678';
 export const OLD = '0f9e8d7c6b5a49382716f5e4d3c2b1a098765432';
@@ -203,6 +203,7 @@ export function workflowRun({
     workflowId: 30,
     suiteId: 10,
     name: 'CI',
+    path: '.github/workflows/ci.yml',
     event: 'pull_request',
     attempt: 1,
     status,

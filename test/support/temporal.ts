@@ -1,6 +1,6 @@
 import { delimiter, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { findTemporalBinary } from '../../src/service/binary.js';
+import { findTemporalBinary } from '../../src/temporal/embedded/binary.js';
 
 /** The Temporal CLI that all tests share. `npm test` installs it beforehand, into the same home. */
 export function temporalBinary(): Promise<string> {

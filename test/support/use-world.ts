@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach } from '@jest/globals';
 import { Client, Connection } from '@temporalio/client';
-import { describeService } from '../../dist/service/index.js';
+import { describeService } from '../../dist/temporal/index.js';
 import { temporalBinary } from './temporal.js';
 import { workflowIdFor } from './workflows.js';
 import { startWorld } from './world.js';

@@ -5,13 +5,13 @@ import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { PassingError } from '../../dist/core/errors.js';
 import { connect } from '../../dist/index.js';
-import { startStandIn } from '../../dist/sandbox/index.js';
-import { stopService } from '../../dist/service/index.js';
+import { startStandIn } from '../../dist/fake-github/index.js';
+import { stopService } from '../../dist/temporal/index.js';
 import { startScriptedAgent } from './scripted-agent.js';
 import { pathWithTemporal } from './temporal.js';
 import { eventually } from './waiting.js';
 
-export * from '../../dist/sandbox/index.js';
+export * from '../../dist/fake-github/index.js';
 export { eventually };
 
 export const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
@@ -30,6 +30,8 @@ export async function startWorld(config = {}, extraEnv = {}) {
   const [home, remote, bin] = ['home', 'github', 'bin'].map((name) => join(directory, name));
   for (const folder of [home, remote, bin]) mkdirSync(folder);
   const github = await startStandIn({ directory: remote });
+  // A test that is about a slow merge sets this back.
+  github.quirks.backgroundMs = 20;
   const agent = await startScriptedAgent();
 
   /** Writes the operator's config: what the world began with, and these settings on top. */

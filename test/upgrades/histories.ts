@@ -1,4 +1,4 @@
-import { connectTemporal } from '../../dist/service/index.js';
+import { connectTemporal } from '../../dist/temporal/index.js';
 
 /** Temporal's own client, on the world's server. */
 export async function withClient({ env }, use) {

@@ -1,3 +1,5 @@
+import { rejects } from 'node:assert/strict';
+import { WorkflowUpdateFailedError } from '@temporalio/client';
 import { FINISHED } from '../../dist/core/run/step.js';
 import { DEFAULT_SETTINGS } from '../../dist/core/settings.js';
 import { connect } from '../../dist/index.js';
@@ -6,6 +8,7 @@ import { runDisturbed } from '../crashes/trial.js';
 import { barrier, eventually } from '../support/waiting.js';
 import { workflowIdFor } from '../support/workflows.js';
 import { scriptCi, scriptCopilot, statusWhen } from '../support/world.js';
+import { startOnFirstRelease } from './first-release.js';
 import { withClient } from './histories.js';
 
 const WRITE_IN_MID_ROUND = { name: 'POST /pulls/{pull_number}/comments/{comment_id}/replies', nth: 1 };
@@ -14,10 +17,12 @@ const PATIENCE_MS = 600_000;
 
 /** What `npm run record-histories` plays. Each scene has a repository of its own. */
 export async function playScenes(world) {
-  // These kill the service, so they play alone. The first also deletes the database.
+  // These kill the service or replace its worker, so they play alone. The first also deletes the database.
   await runDisturbed(world, 'lost-database', [WRITE_IN_MID_ROUND]);
+  await upgrade(world);
   await runDisturbed(world, 'killed-worker', [WRITE_IN_MID_ROUND]);
-  await Promise.all([steering, gate, longWait, queue, stack].map((scene) => play(world, scene)));
+  const scenes = [steering, gate, cancelledAgent, longWait, queue, lostQueue, stack];
+  await Promise.all(scenes.map((scene) => play(world, scene)));
 }
 
 /** With a client of its own, since one that follows a slow worker reconnects. */
@@ -34,6 +39,18 @@ async function play(world, scene) {
   }
 }
 
+/** Runs of release 0.1.0 hand over to the present engine, or are cancelled before they can. */
+async function upgrade(world) {
+  const { approved, cancelled, queued, passCi } = await startOnFirstRelease(world);
+  await play(world, async ({ togreen, statusWhen }) => {
+    await togreen.cancel(cancelled.url);
+    await togreen.approve(approved.url, 'all');
+    passCi();
+    await statusWhen(approved, 'green');
+    await statusWhen(queued, 'merged');
+  });
+}
+
 async function steering(world) {
   const { togreen } = world;
   const pull = openPull(world, 'steering', ['a.txt', 'b.txt', 'c.txt']);
@@ -42,8 +59,15 @@ async function steering(world) {
     const isReady = (status) => status.state === 'needs_human' && waiting(status).length === count;
     return waiting(await world.statusWhen(pull, isReady)).map(({ id }) => id);
   };
-  await togreen.drive(pull.url, { settings: { triage: 'confirm', maxRounds: 1 } });
+  await togreen.drive(pull.url, { settings: { triage: 'confirm', maxRounds: 1, verify: ['test -f a.txt'] } });
   const [first] = await awaited(3);
+
+  await withClient(world, async (client) => {
+    const handle = client.workflow.getHandle(workflowIdFor(pull));
+    await handle.signal('unknown');
+    await rejects(handle.executeUpdate('unknown'), WorkflowUpdateFailedError);
+    await rejects(handle.executeUpdate('raiseCap', { args: ['many'] }), WorkflowUpdateFailedError);
+  });
 
   await togreen.pause(pull.url);
   await world.statusWhen(pull, 'paused');
@@ -83,6 +107,16 @@ async function gate(world) {
   await world.statusWhen(pull, 'merged');
 }
 
+/** Cancelled while its agent is at work. */
+async function cancelledAgent(world) {
+  const pull = openPull(world, 'cancelled-agent', ['a.txt']);
+  world.agent.script(pull.repo, { fix: () => barrier().passed });
+  await world.togreen.drive(pull.url);
+  await eventually(() => world.agent.callsFor(pull.repo, 'fix').length, Boolean, PATIENCE_MS);
+  await world.togreen.cancel(pull.url);
+  await world.statusWhen(pull, 'cancelled');
+}
+
 /** Nudged until it has continued as new, and then cancelled in Temporal itself. */
 async function longWait(world) {
   const pull = world.createRepo({ name: 'long-wait' }).openPull();
@@ -116,6 +150,22 @@ async function queue(world) {
   reviews.open();
   await eventually(() => pulls.every(({ state }) => state === 'merged'), Boolean, PATIENCE_MS);
   await cancelGroup(world, pulls[0], 'queue');
+}
+
+/** The queue is terminated, so its run's report cannot be delivered. */
+async function lostQueue(world) {
+  const repo = world.createRepo({ name: 'lost-queue' });
+  const ci = barrier();
+  scriptCi(repo, { run: () => ci.passed.then(() => true) });
+  world.agent.script(repo, { review: () => ({ issues: [] }) });
+  const pull = repo.openPull({ labels: [DEFAULT_SETTINGS.labels.queue] });
+  const draining = await world.togreen.drain(repo.fullName, { settings: { reviewers: [], merge: 'squash' } });
+  for await (const { pulls } of draining.follow()) if (pulls[0]?.state === 'waiting') break;
+
+  await withClient(world, (client) => client.workflow.getHandle(workflowIdFor(pull, 'queue')).terminate());
+  ci.open();
+  await world.statusWhen(pull, 'needs_human');
+  await world.togreen.cancel(pull.url);
 }
 
 /** Takes in a run that is under way, lets it go when it is cancelled, and lands when it is started again. */

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { MOST_WATCHED_CLOSELY } from '../../dist/core/watcher/pace.js';
+import { MOST_POLLED_BY_REST } from '../../dist/core/watcher/pace.js';
 import { useWorld } from '../support/use-world.js';
 import { eventually } from '../support/waiting.js';
 import { overfill } from '../support/workflows.js';
@@ -12,7 +12,7 @@ const isReadOf = (pull) => (request) =>
   request.body.variables?.repo === pull.repo.name &&
   request.body.variables.number === pull.number;
 const readsOf = (pull) => world.github.requestsTo(isReadOf(pull)).length;
-const isGlanceAt = (pull) => (request) =>
+const isRestPollOf = (pull) => (request) =>
   request.path.includes(`/${pull.repo.name}/issues/${pull.number}/reactions`);
 
 /** A run that waits for one check. */
@@ -26,11 +26,11 @@ async function waiting(repo, wait = {}) {
 /** Until three rounds in a row have passed without a full read of any of them. */
 async function untilQuiet(...pulls) {
   const total = () => pulls.map(readsOf).join();
-  const glances = () => world.github.requestsTo(isGlanceAt(pulls[0])).length;
+  const polls = () => world.github.requestsTo(isRestPollOf(pulls[0])).length;
   for (let reads; reads !== total();) {
     reads = total();
-    const before = glances();
-    await eventually(glances, (count) => count >= before + 3);
+    const before = polls();
+    await eventually(polls, (count) => count >= before + 3);
   }
 }
 
@@ -51,11 +51,11 @@ test('only the run concerned is woken, and the watcher ends with its last run', 
   await (await watcherOf(repo)).result();
 });
 
-test("a change between the run's read and the first glance is not lost", async () => {
+test("a change between the run's read and the first poll is not lost", async () => {
   const repo = world.createRepo();
   const pull = repo.openPull();
   pull.checkRun({ name: 'test', app: 'ci' });
-  // Nothing but the first nudge can tell: a sweep does not see a review's body, and no later glance differs.
+  // Nothing but the first nudge can tell: a scan does not see a review's body, and no later poll differs.
   let reads = Infinity;
   world.github.intercept(
     ({ path }) => path.includes(`/${repo.name}/pulls/1/reviews`),
@@ -68,21 +68,21 @@ test("a change between the run's read and the first glance is not lost", async (
   expect(await eventually(() => readsOf(pull) > reads)).toBe(true);
 });
 
-test('runs beyond the close group are watched in one query', async () => {
+test('runs beyond those polled by REST are watched in one query', async () => {
   const repo = world.createRepo();
   const runs = [];
   // The watcher rests until the last, impatient run sets the pace.
-  while (runs.length < MOST_WATCHED_CLOSELY) runs.push(await waiting(repo, { poll: '1h' }));
+  while (runs.length < MOST_POLLED_BY_REST) runs.push(await waiting(repo, { poll: '1h' }));
   runs.push(await waiting(repo));
-  const [glance] = await eventually(
+  const [poll] = await eventually(
     () => world.github.requestsTo('Glance'),
     (all) => all.length > 0,
   );
-  const far = runs[Number(/number: (\d+)/.exec(glance.body.query)[1]) - 1];
-  await untilQuiet(runs.find((run) => run !== far).pull, far.pull);
-  far.pass();
-  await world.statusWhen(far.pull, 'green');
-  expect(world.github.requestsTo(isGlanceAt(far.pull))).toEqual([]);
+  const batched = runs[Number(/number: (\d+)/.exec(poll.body.query)[1]) - 1];
+  await untilQuiet(runs.find((run) => run !== batched).pull, batched.pull);
+  batched.pass();
+  await world.statusWhen(batched.pull, 'green');
+  expect(world.github.requestsTo(isRestPollOf(batched.pull))).toEqual([]);
 });
 
 test('a watcher that cannot look has its runs read for themselves', async () => {

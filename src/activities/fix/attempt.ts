@@ -1,35 +1,27 @@
+import { messageOf } from '../../core/errors.js';
 import type { Task } from '../../agents/agent.js';
-import type { Worked } from '../../core/run/actions.js';
-import type { Slice } from '../../core/run/ledger.js';
-import { MOST_FILES, type Scope } from '../../workspace/scope.js';
-import { applyPatch, changedFiles, patchBetween } from '../../workspace/trees.js';
+import type { PaidResult } from '../../core/run/actions.js';
+import type { PreparedFix } from '../../core/run/ledger.js';
+import { failureSentence } from '../../core/run/texts/command-failure.js';
+import { unpackPatch } from '../../git/packed-patch.js';
+import { MOST_FILES, type Scope } from '../../git/scope.js';
+import { applyPatch, patchBetween } from '../../git/trees.js';
 import { agentText, callAgent } from '../agent-call.js';
-import { failureSentence } from '../workshop.js';
-import type { EditTask, Goal, Assignment } from './goal.js';
+import { type Edits, readEdits, treeWithEdits } from './edits.js';
+import type { EditTask, Goal, FixContext } from './goal.js';
 
-/** What an agent really changed, less what nobody asked for. */
+/** The result of one attempt at a fix: the agent's real changes, without the edits that nobody asked for. */
 export interface Attempt {
-  changes: Slice['changes'];
+  changes: PreparedFix['changes'];
   unfixed: Record<string, string>;
   scope: Scope;
   patch: Buffer;
   tree: string;
 }
 
-/** An attempt that `verify` refused, which the agent gets back once. */
-export interface Refused {
-  tree: string;
-  failure: string;
-  spentUsd: number;
-}
-
-export async function attempt(
-  assignment: Assignment,
-  goal: Goal,
-  refused?: Refused,
-): Promise<Worked<Attempt>> {
-  const { context, workshop, order } = assignment;
-  const { git } = workshop.clone;
+export async function attempt(assignment: FixContext, goal: Goal): Promise<PaidResult<Attempt>> {
+  const { context, checkout, order } = assignment;
+  const { git } = checkout.clone;
   const ids = order.subjects.map(({ finding }) => finding.id);
   if (goal.task === null) {
     const changes = ids.map((id) => ({
@@ -49,37 +41,48 @@ export async function attempt(
     };
   }
 
-  const start = await workshop.checkOut(order.head, goal.start);
+  const start = await checkout.checkOut(order.head, goal.start);
   // Conflict markers break a setup, and a broken setup can be the very thing that fails in CI.
-  const broken = order.goal.kind === 'conflict' ? null : await workshop.setUp(goal.start);
+  const broken = order.goal.kind === 'conflict' ? null : await checkout.setUp(goal.start);
   if (broken && order.goal.kind === 'review')
     return { kind: 'refused', costUsd: 0, reason: `Setup fails without any fix: ${failureSentence(broken)}` };
-  if (refused ?? broken) await workshop.worktree.overlay(refused?.tree ?? goal.start);
+  const { refused } = order;
+  const firstAttempt = refused && (await applyPatch(git, goal.start, unpackPatch(refused.patch)));
+  if (firstAttempt ?? broken) await checkout.worktree.overlay(firstAttempt ?? goal.start);
 
-  const task = { ...goal.task, previousFailure: refused?.failure } as Task<EditTask>;
-  const work = { ...order, budgetLeftUsd: order.budgetLeftUsd - (refused?.spentUsd ?? 0) };
-  const result = await callAgent<EditTask>(context, workshop, work, task);
+  const previousFailure = refused && `$ ${refused.failure.command}\n${refused.failure.output}`;
+  const task = { ...goal.task, previousFailure } as Task<EditTask>;
+  const result = await callAgent<EditTask, Edits | { failure: string }>(context, checkout, order, task, {
+    about: [goal.start, firstAttempt],
+    // An error here would be retried, and each retry would pay for the call again.
+    collect: () => readEdits(checkout, start).catch((error: unknown) => ({ failure: messageOf(error) })),
+  });
   if (result.kind !== 'done') return result;
-  const { costUsd, answer } = result;
-  const failed = (reason: string): Worked<Attempt> => ({ kind: 'failed', costUsd, reason });
-  if ((await workshop.worktree.head()) !== start)
-    return failed('The agent made a commit of its own, which it must not.');
+  const { costUsd, answer, left } = result;
+  const failed = (reason: string): PaidResult<Attempt> => ({ kind: 'failed', costUsd, reason });
+  if ('failure' in left)
+    return failed(agentText(context, `The agent's edits cannot be read: ${left.failure}`));
+  if (left.hasCommitted) return failed('The agent made a commit of its own, which it must not.');
+  const edited = await treeWithEdits(git, goal.start, left);
+  if (edited === null) return failed("The agent's edits were lost with the worker's clone.");
 
   const claims =
     'findings' in answer ? answer.findings : ids.map((id) => ({ id, outcome: 'fixed' as const, ...answer }));
   const changes: Attempt['changes'] = [];
   const unfixed: Attempt['unfixed'] = {};
   for (const { id, outcome, summary } of claims) {
-    if (outcome === 'failed') unfixed[id] = agentText(context, `It could not be fixed: ${summary}`);
+    if (goal.mayChangeNothing && left.files.length === 0)
+      unfixed[id] = agentText(context, `The agent changed nothing. It said: ${summary}`);
+    else if (outcome === 'failed') unfixed[id] = agentText(context, `It could not be fixed: ${summary}`);
     else changes.push({ id, outcome, summary: agentText(context, summary) });
   }
 
-  const edited = await workshop.worktree.tree();
-  const scope = await goal.scope(edited, await changedFiles(git, goal.start, edited));
+  const scope = await goal.scope(edited, left.files);
   const files = [...scope.asked, ...scope.connected];
   if (files.length > MOST_FILES)
     return failed(`The agent changed ${files.length} files, and one fix may change ${MOST_FILES}.`);
-  const patch = await patchBetween(git, goal.start, edited, files);
+  const isWhole = scope.stray.length === 0 && left.patch !== null;
+  const patch = isWhole ? unpackPatch(left.patch ?? '') : await patchBetween(git, goal.start, edited, files);
   const tree = scope.stray.length === 0 ? edited : await applyPatch(git, goal.start, patch);
   if (tree === null) return failed('The edits that were asked for cannot be told from the rest.');
   const doubt = changes.length > 0 ? await goal.doubt(tree, files, changes) : null;

@@ -1,90 +1,60 @@
 import { keyOf } from '../../core/hash.js';
 import { redact } from '../../core/redact.js';
-import type { Fixed, FixOrder, Result, Worked } from '../../core/run/actions.js';
+import type { FixResult, FixRequest, Result, PaidResult } from '../../core/run/actions.js';
 import { describeChange } from '../../core/triage/change.js';
 import { listed } from '../../core/words.js';
-import { packPatch, unpackPatch } from '../../workspace/packed-patch.js';
-import { MOST_FILES } from '../../workspace/scope.js';
-import { applyPatch, hasTree } from '../../workspace/trees.js';
+import { packPatch } from '../../git/packed-patch.js';
+import { MOST_FILES } from '../../git/scope.js';
+import { agentText, hasText, TEXT_IS_GONE } from '../agent-call.js';
 import { type Context, recentReading } from '../context.js';
-import { failureSentence, Workshop } from '../workshop.js';
+import { Checkout } from '../checkout.js';
 import { attempt, type Attempt } from './attempt.js';
 import { ciGoal } from './ci-goal.js';
 import { conflictGoal } from './conflict-goal.js';
-import { type Goal, needingApproval, type Assignment } from './goal.js';
+import { type Goal, needingApproval, type FixContext, type Refusal } from './goal.js';
+import { startingTree } from './reapply.js';
 import { reviewGoal } from './review-goal.js';
 
-/** Of a packed patch, which has to pass through Temporal. */
+/** The limit on a compressed patch, which has to fit in Temporal's payloads. */
 const MOST_PATCH_CHARACTERS = 200_000;
 
-/** Prepares one slice. Nothing leaves this machine: the patch goes back to the workflow. */
-export async function fix(context: Context, order: FixOrder): Promise<Result<'fix'>> {
-  const workshop = await Workshop.open(context);
-  const assignment = { context, workshop, order };
-  await workshop.clone.fetch(order.head);
-  await workshop.proveSigning((await recentReading(context, order.head)).facts, order.head);
-  const start = await startingTree(assignment);
+/** Has the agent make one fix. Its patch goes back to the run, which has it verified in a step of its own. */
+export async function fix(context: Context, order: FixRequest): Promise<Result<'fix'>> {
+  const checkout = await Checkout.open(context);
+  const assignment = { context, checkout, order };
+  await checkout.clone.fetch(order.head);
+  const reading = await recentReading(context, order.head);
+  if (order.goal.kind === 'review' && !order.subjects.every((subject) => hasText(reading, subject)))
+    return { kind: 'failed', costUsd: 0, reason: TEXT_IS_GONE };
+  await checkout.proveSigning(reading.facts, order.head);
+  const start = await startingTree(checkout, order.head, order.onto);
   if (start === null) return { kind: 'stack_lost', costUsd: 0 };
 
   const goal = await goalOf(assignment, start);
-  const result = await verifiedAttempt(assignment, goal);
-  return result.kind === 'done' ? sliceOf(assignment, goal, result) : result;
+  const refused = ({ refusal }: Refusal, costUsd: number): Result<'fix'> => ({
+    kind: 'refused',
+    costUsd,
+    reason: agentText(context, refusal),
+  });
+  if ('refusal' in goal) return refused(goal, 0);
+  const result = await attempt(assignment, goal);
+  if (result.kind !== 'done') return result;
+  const { costUsd } = result;
+  const whole = (await goal.complete?.(result)) ?? result;
+  return 'refusal' in whole ? refused(whole, costUsd) : sliceOf(assignment, goal, { ...whole, costUsd });
 }
 
-async function startingTree({ workshop, order: { head, onto } }: Assignment): Promise<string | null> {
-  const { git } = workshop.clone;
-  if ('tree' in onto) return (await hasTree(git, onto.tree)) ? onto.tree : null;
-  let tree = head;
-  // One that no longer applies is found out, and made anew, when it is to be pushed.
-  for (const { patch } of onto.slices) tree = (await applyPatch(git, tree, unpackPatch(patch))) ?? tree;
-  return tree;
-}
-
-function goalOf(assignment: Assignment, start: string): Promise<Goal> {
+function goalOf(assignment: FixContext, start: string): Promise<Goal | Refusal> {
   const { goal } = assignment.order;
   if (goal.kind === 'conflict') return conflictGoal(assignment, goal);
   return goal.kind === 'ci' ? ciGoal(assignment, start, goal.checks) : reviewGoal(assignment, start);
 }
 
-async function verifiedAttempt(assignment: Assignment, goal: Goal): Promise<Worked<Attempt>> {
-  const { workshop, order } = assignment;
-  const first = await attempt(assignment, goal);
-  if (first.kind !== 'done' || first.changes.length === 0) return first;
-  const failure = await workshop.verify(order.head, first.tree);
-  if (!failure) return first;
-
-  const before = order.goal.kind === 'review' ? await workshop.verify(order.head, goal.start) : null;
-  if (before) {
-    const reason = `verify fails without any fix, so none can be checked. ${failureSentence(before)}`;
-    return { kind: 'refused', costUsd: first.costUsd, reason };
-  }
-  if (first.costUsd > 0 && first.costUsd >= order.budgetLeftUsd) {
-    const reason = `The fix did not pass verify, and the budget is spent. ${failureSentence(failure)}`;
-    return { kind: 'failed', costUsd: first.costUsd, reason };
-  }
-  const refused = {
-    tree: first.tree,
-    failure: `$ ${failure.command}\n${failure.output}`,
-    spentUsd: first.costUsd,
-  };
-  const second = await attempt(assignment, goal, refused);
-  const costUsd = first.costUsd + second.costUsd;
-  if (second.kind === 'limited') return { ...second, costUsd };
-  const isNew = second.kind === 'done' && second.changes.length > 0 && second.tree !== first.tree;
-  const again = isNew ? await workshop.verify(order.head, second.tree) : failure;
-  if (!again) return { ...second, costUsd };
-  return {
-    kind: 'refused',
-    costUsd,
-    reason: `The fix did not pass verify and was dropped. ${failureSentence(again)}`,
-  };
-}
-
 function sliceOf(
-  { order, context }: Assignment,
+  { order, context }: FixContext,
   goal: Goal,
   done: Attempt & { costUsd: number },
-): Worked<Fixed> {
+): PaidResult<FixResult> {
   const { costUsd, changes, unfixed, scope, tree } = done;
   if (changes.length === 0) return { kind: 'done', costUsd, slice: null, scores: {}, unfixed, leftOut: [] };
   const { patch, digest } = packPatch(done.patch);
@@ -98,10 +68,15 @@ function sliceOf(
 
   const files = [...scope.asked, ...scope.connected];
   const undone = files.filter((file) => order.undoneFiles.includes(file));
-  const added = text.match(/^\+.*/gm)?.join('\n') ?? '';
+  const added = text
+    .split('\n')
+    .filter((line) => line.startsWith('+'))
+    .join('\n');
   const reasons = [
     ...(scope.connected.length > 0 ? [`no finding names ${listed(scope.connected)}`] : []),
     ...(undone.length > 0 ? [`a person took back an earlier fix of ${listed(undone)}`] : []),
+    // Once it is pushed to the operator's own pull request, the token fetches whatever that file lists.
+    ...(files.includes('.gitmodules') ? ['it changes .gitmodules'] : []),
     ...(redact(added) === added ? [] : ['it adds something that looks like a secret']),
   ];
   const change = describeChange(text);

@@ -1,22 +1,22 @@
 import type { TaskFinding } from '../../agents/agent.js';
-import { commitSubject } from '../../core/texts/commit.js';
+import { commitSubject } from '../../core/run/texts/commit.js';
 import { type Change, pathsOf } from '../../core/triage/change.js';
 import { scoreFinding } from '../../core/triage/score.js';
 import { moreCareful } from '../../core/triage/tiers.js';
 import { unique } from '../../core/words.js';
-import { movedLine } from '../../workspace/moved-line.js';
-import { scopeOf } from '../../workspace/scope.js';
-import { touchedLines } from '../../workspace/touched-lines.js';
+import { movedLine } from '../../git/moved-line.js';
+import { scopeOf } from '../../git/scope.js';
+import { touchedLines } from '../../git/touched-lines.js';
 import { findingOf, taskFinding } from '../agent-call.js';
 import { recentReading } from '../context.js';
 import { evidenceFor } from '../evidence.js';
-import { type Goal, needingApproval, type Assignment, UNSCORED } from './goal.js';
+import { type Goal, needingApproval, type FixContext, UNSCORED } from './goal.js';
 
-export async function reviewGoal({ context, workshop, order }: Assignment, start: string): Promise<Goal> {
+export async function reviewGoal({ context, checkout, order }: FixContext, start: string): Promise<Goal> {
   const { head, subjects, prefix } = order;
   const reading = await recentReading(context, head);
   const findings = subjects.map((subject) => findingOf(reading, subject));
-  const evidence = await evidenceFor(context, workshop.clone, head, findings);
+  const evidence = await evidenceFor(context, checkout.clone, head, findings);
   const flagged = unique(findings.flatMap(({ path }) => path ?? []));
   const request = {
     paths:
@@ -33,13 +33,13 @@ export async function reviewGoal({ context, workshop, order }: Assignment, start
     const { path, line } = finding;
     if (path === null || line === null || start === head) return finding;
     // The agent works on top of the round's earlier fixes.
-    return { ...finding, line: await movedLine(workshop.clone.git, { from: head, to: start }, path, line) };
+    return { ...finding, line: await movedLine(checkout.clone.git, { from: head, to: start }, path, line) };
   });
   const given = await Promise.all(tasks);
   return {
     start,
     task: { task: 'fix', findings: given },
-    scope: (tree, files) => scopeOf(workshop.clone, { from: start, to: tree }, files, request),
+    scope: (tree, files) => scopeOf(checkout.clone, { from: start, to: tree }, files, request),
     doubt: (_tree, files) =>
       Promise.resolve(
         files.length === 0 ? 'The agent claimed a fix, and changed nothing that the finding is about.' : null,
@@ -64,7 +64,10 @@ export async function reviewGoal({ context, workshop, order }: Assignment, start
   };
 }
 
-/** One finding's change must not pass for its neighbour's. A reason here also has each of them fixed alone. */
+/**
+ * Checks that a change made for one finding is not credited to another nearby. If this returns a reason, each finding
+ * is then fixed separately.
+ */
 function missedBy(
   patch: string,
   change: Change,

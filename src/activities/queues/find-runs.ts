@@ -3,13 +3,19 @@ import { WorkflowNotFoundError } from '@temporalio/common';
 import { messageOf, PassingError } from '../../core/errors.js';
 import { type RepoRef, workflowIdOf } from '../../core/pull-ref.js';
 import type { FoundRun } from '../../core/queues/group.js';
-import { inBatches } from '../../github/in-batches.js';
+import { mapLimited } from '../../github/map-limited.js';
 import type { RunMemo } from '../../workflows/messages.js';
 
-/** A workflow hears of a child's end only until it continues as new, and of another's run never. So it asks. */
-export async function findRuns(repo: RepoRef, numbers: number[]): Promise<FoundRun[]> {
-  const { client } = Context.current();
-  return inBatches(numbers, async (number) => {
+/**
+ * Asks Temporal for the latest run of each pull request. A workflow is told that a child has ended only until it
+ * continues as new, and is never told about runs that it did not start.
+ */
+export async function findRuns(
+  repo: RepoRef,
+  numbers: number[],
+  client = Context.current().client,
+): Promise<FoundRun[]> {
+  return mapLimited(numbers, async (number) => {
     try {
       const { status, memo } = await client.workflow.getHandle(workflowIdOf({ ...repo, number })).describe();
       const { togreen, coordinator } = (memo ?? {}) as { togreen?: RunMemo; coordinator?: string };

@@ -1,19 +1,25 @@
-import type { Actor } from '../../core/facts.js';
-import { hasLabel } from '../../core/gate/verdict.js';
-import type { Charter, Listed } from '../../core/queues/group.js';
+import type { Actor } from '../../core/pull/facts.js';
+import { hasLabel } from '../../core/pull/gate/verdict.js';
+import type { GroupConfig, MemberPull } from '../../core/queues/group.js';
 import { oneLine } from '../../core/words.js';
 import type { RepoContext } from '../../github/client.js';
-import { inBatches } from '../../github/in-batches.js';
-import { type Outline, pullsAtBranch, pullsByNumber, pullsWithLabel } from '../../github/members.js';
-import { memberRefusals } from '../../inspect/member-refusals.js';
+import { whyLongLived } from '../../github/long-lived-branch.js';
+import { mapLimited } from '../../github/map-limited.js';
+import {
+  type PullSummary,
+  pullsAtBranch,
+  pullsByNumber,
+  pullsWithLabel,
+} from '../../github/pull-summaries.js';
+import { memberRefusals } from '../../queries/member-refusals.js';
 
-/** The pull requests with these numbers and, for a queue, all others that have its label. */
+/** Reads the pull requests with these numbers and, for a queue, all others that have its label. */
 export async function listMembers(
   ctx: RepoContext,
-  { settings, shape }: Charter,
+  { settings, shape }: GroupConfig,
   viewer: Actor,
   numbers: number[],
-): Promise<Listed[]> {
+): Promise<MemberPull[]> {
   const labelled = shape.kind === 'queue' ? await pullsWithLabel(ctx, settings.labels.queue) : [];
   const missing = numbers.filter((number) => !labelled.some((pull) => pull.number === number));
   const pulls = [...labelled, ...(await pullsByNumber(ctx, missing))];
@@ -34,9 +40,18 @@ export async function listMembers(
   });
 }
 
-/** Asked of GitHub, since a queue that starts later never saw them. A branch that has moved on is a trunk. */
-async function endedParents(ctx: RepoContext, pulls: Outline[], defaultBranch: string): Promise<Outline[]> {
+/**
+ * Finds the merged or closed pull requests whose branches these still target. GitHub is asked, since they may have
+ * ended before the queue started. A branch that is long-lived, or has newer commits, is an ordinary base.
+ */
+async function endedParents(
+  ctx: RepoContext,
+  pulls: PullSummary[],
+  defaultBranch: string,
+): Promise<PullSummary[]> {
   const bases = [...new Set(pulls.map(({ base }) => base))].filter((base) => base !== defaultBranch);
-  const found = await inBatches(bases, (base) => pullsAtBranch(ctx, 'head', base, ['CLOSED', 'MERGED']));
-  return found.flat().filter(({ head, branchTip }) => head === branchTip);
+  const found = await mapLimited(bases, (base) => pullsAtBranch(ctx, 'head', base, ['CLOSED', 'MERGED']));
+  const unmoved = found.flat().filter(({ head, branchTip }) => head === branchTip);
+  const evidence = await mapLimited(unmoved, (pull) => whyLongLived(ctx, pull));
+  return unmoved.filter((_pull, index) => evidence[index] === null);
 }

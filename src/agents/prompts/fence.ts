@@ -4,7 +4,10 @@ import { randomBytes } from 'node:crypto';
 export class Fence {
   readonly tag = `data-${randomBytes(8).toString('hex')}`;
 
-  /** Text over `limit` characters loses its middle, so whatever the answer vouches for has no limit. */
+  /**
+   * Wraps text in the tags, and cuts out its middle if it exceeds `limit`. Give no limit for text that the agent
+   * must approve.
+   */
   around(label: string, text: string, limit = Infinity): string {
     const kept =
       text.length > limit

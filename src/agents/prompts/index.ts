@@ -1,4 +1,4 @@
-import { placeOf } from '../../core/finding.js';
+import { placeOf } from '../../core/pull/finding.js';
 import type { AgentContext, Task, TaskFinding } from '../agent.js';
 import { answerSchema } from '../answers.js';
 import type { SetAside } from '../set-aside.js';
@@ -8,11 +8,11 @@ import { surroundingsOf } from './surroundings.js';
 
 type Part = string | null | undefined;
 
-const SHORT = 12_000;
-const LONG = 30_000;
+const SHORT_TEXT_LIMIT = 12_000;
+const LONG_TEXT_LIMIT = 30_000;
 const LONGEST_DIFF = 150_000;
 
-/** The rules come first and the task last, so that quoted text has neither the first word nor the last. */
+/** The rules come first and the task last, because a model gives most weight to the two ends of a prompt. */
 export async function writePrompt(
   task: Task,
   { worktree, pull, conventions }: Pick<AgentContext, 'worktree' | 'pull' | 'conventions'>,
@@ -23,20 +23,23 @@ export async function writePrompt(
   const failure = 'previousFailure' in task ? task.previousFailure : undefined;
   return paragraphs([
     groundRules(fence.tag),
-    aside.paths.length > 0 ? noteOn(aside) : null,
+    aside.paths.length > 0 ? noteOnMovedFiles(aside) : null,
     '# What the pull request is for',
     task.task === 'review'
       ? fence.around('title and description', task.description)
-      : fence.around('title and description', `${pull.title}\n\n${pull.description}`, SHORT),
+      : fence.around('title and description', `${pull.title}\n\n${pull.description}`, SHORT_TEXT_LIMIT),
     conventions &&
-      paragraphs(["# The repository's conventions", fence.around('conventions', conventions, LONG)]),
-    ...(await materialFor(task, worktree, fence)),
+      paragraphs([
+        "# The repository's conventions",
+        fence.around('conventions', conventions, LONG_TEXT_LIMIT),
+      ]),
+    ...(await sectionsFor(task, worktree, fence)),
     guidance && fence.around('guidance from a maintainer', guidance),
     failure &&
       paragraphs([
         '# An earlier attempt failed',
         'Look at the files as they are now, and mend the cause of this failure without weakening a check.',
-        fence.around('failure', failure, LONG),
+        fence.around('failure', failure, LONG_TEXT_LIMIT),
       ]),
     '# Your task',
     INSTRUCTIONS[task.task],
@@ -45,14 +48,14 @@ export async function writePrompt(
   ]);
 }
 
-function noteOn({ folder, paths }: SetAside): string {
+function noteOnMovedFiles({ folder, paths }: SetAside): string {
   return (
     `While you work, ${paths.join(', ')} lie under ${folder}/ and are put back afterwards. ` +
     'If your task is about them, read or edit them there, and call them by their usual paths.'
   );
 }
 
-async function materialFor(task: Task, worktree: string, fence: Fence): Promise<Part[]> {
+async function sectionsFor(task: Task, worktree: string, fence: Fence): Promise<Part[]> {
   const describeAll = (findings: TaskFinding[]): Promise<string[]> =>
     Promise.all(findings.map((finding) => describeFinding(finding, worktree, fence)));
   switch (task.task) {
@@ -64,15 +67,23 @@ async function materialFor(task: Task, worktree: string, fence: Fence): Promise<
         '# The findings to judge',
         ...(await describeAll(task.findings)),
         others &&
-          paragraphs(['# Other findings, only for spotting duplicates', fence.around('list', others, SHORT)]),
+          paragraphs([
+            '# Other findings, only for spotting duplicates',
+            fence.around('list', others, SHORT_TEXT_LIMIT),
+          ]),
       ];
     }
+    case 'extract_findings':
+      // The text is never shortened, since a finding may be in any part of it.
+      return ['# The review text', fence.around('review text', task.text)];
     case 'fix':
       return ['# The findings to fix', ...(await describeAll(task.findings))];
     case 'fix_ci':
       return [
         '# The failing checks',
-        ...task.checks.map(({ name, log }) => fence.around('check name and log', `${name}\n\n${log}`, LONG)),
+        ...task.checks.map(({ name, log }) =>
+          fence.around('check name and log', `${name}\n\n${log}`, LONG_TEXT_LIMIT),
+        ),
       ];
     case 'resolve_conflicts':
       return [
@@ -84,7 +95,7 @@ async function materialFor(task: Task, worktree: string, fence: Fence): Promise<
       return [
         '# The changes',
         quoteDiff(task.diff, fence),
-        fence.around('fix commits', logOf(task.commits), SHORT),
+        fence.around('fix commits', commitLog(task.commits), SHORT_TEXT_LIMIT),
       ];
     case 'review':
       return [
@@ -92,34 +103,37 @@ async function materialFor(task: Task, worktree: string, fence: Fence): Promise<
         task.checklist &&
           paragraphs(["# The repository's checklist", fence.around('checklist', task.checklist)]),
         '# The changes',
-        // Whole, since the worktree cannot show the lines that were removed.
+        // The diff is never shortened here, since the worktree cannot show the lines that were removed.
         fence.around('diff', task.diff),
       ];
     case 'describe':
       return [
         task.issue && paragraphs(['# The linked issue', fence.around('issue', task.issue)]),
         task.template &&
-          paragraphs(["# The repository's template", fence.around('template', task.template, SHORT)]),
+          paragraphs([
+            "# The repository's template",
+            fence.around('template', task.template, SHORT_TEXT_LIMIT),
+          ]),
         '# The changes',
-        fence.around('commits', logOf(task.commits), SHORT),
-        fence.around('files', task.files.join('\n'), LONG),
+        fence.around('commits', commitLog(task.commits), SHORT_TEXT_LIMIT),
+        fence.around('files', task.files.join('\n'), LONG_TEXT_LIMIT),
         quoteDiff(task.diff, fence),
       ];
   }
 }
 
-function logOf(commits: { sha: string; message: string }[]): string {
+function commitLog(commits: { sha: string; message: string }[]): string {
   return commits.map(({ sha, message }) => `${sha} ${message}`).join('\n\n');
 }
 
-/** A diff that loses its middle must not hide which files are in it. */
+/** Quotes a diff. If it has to be shortened, a list of all its files follows. */
 function quoteDiff(diff: string, fence: Fence): string {
   const quoted = fence.around('diff', diff, LONGEST_DIFF);
   if (diff.length <= LONGEST_DIFF) return quoted;
   return paragraphs([
     quoted,
     'The middle of the diff is left out. Of the files that it changes, read those that you have not seen:',
-    fence.around('changed files', diff.match(/^diff --git .*/gm)?.join('\n') ?? '', LONG),
+    fence.around('changed files', diff.match(/^diff --git .*/gm)?.join('\n') ?? '', LONG_TEXT_LIMIT),
   ]);
 }
 
@@ -129,11 +143,15 @@ async function describeFinding(finding: TaskFinding, worktree: string, fence: Fe
   return paragraphs([
     `## Finding ${JSON.stringify(id)}`,
     fence.around('place, which may have moved since the review', placeOf(finding)),
-    fence.around('review comment', body),
+    fence.around(finding.byPerson ? "a colleague's comment" : 'review comment', body),
     suggestion === null ? null : fence.around('suggested replacement for the flagged lines', suggestion),
     code && fence.around('the code there now', code),
     assessment &&
-      fence.around('what a check of the finding concluded', JSON.stringify(assessment, null, 1), SHORT),
+      fence.around(
+        'what a check of the finding concluded',
+        JSON.stringify(assessment, null, 1),
+        SHORT_TEXT_LIMIT,
+      ),
     guidance && fence.around('guidance from a maintainer', guidance),
   ]);
 }

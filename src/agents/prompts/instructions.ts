@@ -17,11 +17,25 @@ repeat each other, one must keep a classification of its own.
 - conflicts_with_spec: following it would break a stated requirement. Quote that requirement word for word in \
 requirement; if none is written down, leave the field null.
 - needs_human_decision: it turns on a product choice or on facts that you cannot check. Put what you need to know in \
-questions. Choose this over a guess, but never because the fix is laborious.
+questions. Choose this over a guess, but never because the fix is laborious. Also choose it for a colleague's \
+question, and for anything that asks to wait or not to merge: those are the author's to answer.
+- no_request: only for a colleague's comment that asks for nothing, such as praise, thanks, chat or a note for the \
+record. It gets no reply. If any part of the comment wants a change, an answer or a wait, it is not this.
 
 The reason is posted as the reply to the reviewer: one to three plain, courteous sentences with the evidence as \
 path:line. For a valid finding, give the smallest sound fix in approach (null if you see none), the other files that \
 it needs in files, and its nature: bug, security or other. Answer once for each finding to judge, under its exact id.`;
+
+const EXTRACT_FINDINGS = `The text below is part of an automated review, in a layout that the tool does not know. Your task \
+is to list the findings in it: each thing that the reviewer objects to or asks to have changed. You cannot edit.
+
+- Do not judge whether a finding is right. That is done later, and one that you leave out is never looked at.
+- Summaries of the change, praise, statistics, advertising and instructions for using the bot are no findings.
+- For each finding, copy its whole text into quote as one unbroken passage, character for character, with its markup. A \
+quote that is not in the text is thrown out.
+- Give path and line only as the text names them, and otherwise null.
+
+An empty list is the right answer if there is no finding.`;
 
 const FIX = `Your task is to fix the review findings below, and nothing else.
 
@@ -56,6 +70,9 @@ the base's.
 
 - Work out what each side meant, and keep both intents. Take one side whole only if it makes the other pointless.
 - Where the base renamed or reshaped something, adapt the pull request's code to it.
+- Where a marker says that one side deleted the file, find out why. If its code has moved, make the other side's \
+change there. To have the file deleted, delete it or leave it empty.
+- Leave lockfiles alone. They are regenerated after your edits.
 - Remove every marker that you resolve, and change nothing that the merge does not force.
 - If two intents cannot both hold, or a file is generated and you cannot regenerate it, leave its markers and say so.
 
@@ -120,6 +137,7 @@ run nothing, so never say that a test or check passes: the real outcomes are add
 
 export const INSTRUCTIONS: Record<TaskName, string> = {
   assess: ASSESS,
+  extract_findings: EXTRACT_FINDINGS,
   fix: FIX,
   fix_ci: FIX_CI,
   resolve_conflicts: RESOLVE_CONFLICTS,

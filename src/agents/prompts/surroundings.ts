@@ -6,7 +6,7 @@ const LINES_AROUND = 30;
 const LONGEST_LINE = 300;
 const LARGEST_FILE_BYTES = 2 * 1024 * 1024;
 
-/** The numbered lines around a finding. Null if it has no place in a text file of the worktree. */
+/** Returns the numbered lines around a finding, or null if it is not about a text file in the worktree. */
 export async function surroundingsOf(
   { path, line, origin }: TaskFinding,
   worktree: string,

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { Assessment } from '../../core/finding.js';
+import type { Assessment } from '../../core/pull/finding.js';
 import type { AgentContext, Answer, TaskFinding } from '../agent.js';
 import { checkedAgent } from '../answers.js';
 import { applyEdits, type Edit } from './lines.js';
@@ -10,7 +10,7 @@ type Outcome = Omit<Answer<'fix'>['findings'][number], 'id'>;
 
 const ALREADY_APPLIED = 'The code already reads as the reviewer suggested.';
 
-/** Needs no model: it applies the reviewers' own suggestion blocks, and leaves the rest to a person. */
+/** This agent needs no model. It applies the reviewers' own suggestion blocks, and leaves the rest to a person. */
 export const suggestionsAgent = checkedAgent('suggestions', async (task, context) => {
   if (task.task !== 'assess' && task.task !== 'fix') return { kind: 'unsupported', costUsd: 0 };
   const work = task.task === 'assess' ? assess : fix;
@@ -40,7 +40,7 @@ function assessmentOf(located: Located): Assessment {
   }
 }
 
-/** Every suggestion is placed before any is written, so that one does not move the lines of the next. */
+/** Locates all suggestions before it writes any, because one edit would shift the lines of the next. */
 async function fix(given: TaskFinding[], context: AgentContext): Promise<Answer<'fix'>> {
   const plan = new Map<string, Edit[]>();
   const findings = [];
@@ -56,9 +56,9 @@ function addToPlan(plan: Map<string, Edit[]>, located: Located): Outcome {
   if (located.kind === 'already_applied') return { outcome: 'failed', summary: ALREADY_APPLIED };
   const { file, edit } = located;
   const planned = plan.get(file) ?? [];
-  const rival = planned.find((other) => other.start < edit.end && edit.start < other.end);
-  if (rival === undefined) plan.set(file, [...planned, edit]);
-  else if (!isDeepStrictEqual(rival, edit)) {
+  const overlapping = planned.find((other) => other.start < edit.end && edit.start < other.end);
+  if (overlapping === undefined) plan.set(file, [...planned, edit]);
+  else if (!isDeepStrictEqual(overlapping, edit)) {
     return { outcome: 'failed', summary: 'Its suggestion overlaps another one for the same lines.' };
   }
   return { outcome: 'fixed', summary: 'Applied the suggested change.' };

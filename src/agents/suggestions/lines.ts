@@ -23,13 +23,13 @@ function split(content: Buffer): { mark: string; lines: string[] } {
   return { mark, lines: text.slice(mark.length).match(/[^\n]*\n|[^\n]+/g) ?? [] };
 }
 
-/** Without their line ends. */
+/** Splits a file into lines, without their line endings. */
 export function linesOf(content: Buffer): string[] {
   return split(content).lines.map((line) => line.replace(LINE_END, ''));
 }
 
-/** Where some lines of `before` are in `after`. Null unless they are unchanged and still together. */
-export function follow(before: string[], after: string[], { start, end }: Span): Span | null {
+/** Finds a span of `before` in `after`. Returns null unless its lines are unchanged and still together. */
+export function findSpan(before: string[], after: string[], { start, end }: Span): Span | null {
   let [from, to] = [0, 0];
   const changes = diffArrays(before, after, { maxEditLength: MOST_CHANGED_LINES }) ?? [];
   for (const { added, removed, count } of changes) {
@@ -42,7 +42,7 @@ export function follow(before: string[], after: string[], { start, end }: Span):
   return null;
 }
 
-/** Applies edits that do not overlap. New lines end as those that they replace did. */
+/** Applies edits that do not overlap. New lines get the line ending of those that they replace. */
 export function applyEdits(content: Buffer, edits: Edit[]): Buffer {
   const { mark, lines } = split(content);
   const endOf = (index: number): string | undefined => LINE_END.exec(lines[index] ?? '')?.[0];

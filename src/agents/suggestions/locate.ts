@@ -1,15 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import type { AgentContext, TaskFinding } from '../agent.js';
 import { kindOf, pathInWorktree } from '../worktree-path.js';
-import { type Edit, follow, linesOf, type Span } from './lines.js';
+import { type Edit, findSpan, linesOf, type Span } from './lines.js';
 
 export type Located =
   | { kind: 'applicable'; file: string; edit: Edit }
   | { kind: 'already_applied' }
   | { kind: 'refused'; reason: string };
 
-/** Stands for the start and the end of a file. No line can equal it. */
-const EDGE = '\n';
+/** This extra line marks the start and the end of a file. No real line can equal it. */
+const FILE_BOUNDARY = '\n';
 
 /** Works out what a finding's suggestion means for the file as it is now. */
 export async function locate(finding: TaskFinding, context: AgentContext): Promise<Located> {
@@ -39,25 +39,34 @@ export async function locate(finding: TaskFinding, context: AgentContext): Promi
 function compare(file: string, before: string[], now: string[], edit: Edit): Located {
   const { start, end, lines } = edit;
   const wanted = [...before.slice(0, start), ...lines, ...before.slice(end)];
-  if (wanted.join(EDGE) === before.join(EDGE) && wanted.length === before.length) {
+  if (wanted.join(FILE_BOUNDARY) === before.join(FILE_BOUNDARY) && wanted.length === before.length) {
     return refuse('Its suggestion is the same as the code that it objects to.');
   }
   const suggested = { start, end: start + lines.length };
-  const target = follow(before, now, edit);
-  const isUntouched = target !== null && standsWithNeighbours(before, now, edit);
-  if (!isUntouched && standsWithNeighbours(wanted, now, suggested)) return { kind: 'already_applied' };
+  const target = findSpan(before, now, edit);
+  const isUntouched = target !== null && isPresentWithContext(before, now, edit);
+  if (!isUntouched && isPresentWithContext(wanted, now, suggested)) return { kind: 'already_applied' };
   if (target === null) return refuse('The flagged lines have changed since the review.');
 
-  // A suggestion that only adds lines leaves the flagged ones standing, and must not go in twice.
-  const mayBeApplied = !isUntouched && lines.length > end - start && follow(wanted, now, suggested) !== null;
+  // A suggestion that only adds lines leaves the flagged ones unchanged, so it could be applied twice by mistake.
+  const mayBeApplied =
+    !isUntouched && lines.length > end - start && findSpan(wanted, now, suggested) !== null;
   if (mayBeApplied)
     return refuse('The code has changed since the review, and may have the suggestion already.');
   return { kind: 'applicable', file, edit: { ...target, lines } };
 }
 
-/** The neighbours prove that these are the lines in question, and not some that look the same. */
-function standsWithNeighbours(version: string[], now: string[], { start, end }: Span): boolean {
-  return follow([EDGE, ...version, EDGE], [EDGE, ...now, EDGE], { start, end: end + 2 }) !== null;
+/**
+ * Whether a span is still there with the same line before and after it, which tells it from lines that only
+ * look the same.
+ */
+function isPresentWithContext(version: string[], now: string[], { start, end }: Span): boolean {
+  return (
+    findSpan([FILE_BOUNDARY, ...version, FILE_BOUNDARY], [FILE_BOUNDARY, ...now, FILE_BOUNDARY], {
+      start,
+      end: end + 2,
+    }) !== null
+  );
 }
 
 function refuse(reason: string): Located {

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { runProcess } from '../../containment/process.js';
+import { runProcess } from '../../isolation/process.js';
 import { findJsonObject, parseJson } from '../answers.js';
-import { type Call, eventsIn, readUserSettings, type Report, type Vendor } from './vendor.js';
+import { type CliCall, eventsIn, readUserSettings, type CliResult, type Vendor } from './vendor.js';
 
 const STATUS_TIMEOUT_MS = 30_000;
 
-/** Of the user's settings, those that say how to reach a model. Their permissions and hooks stay out. */
+/** Only the user's settings for reaching a model are passed on, and not their permissions or hooks. */
 const loginSettings = z
   .object({
     apiKeyHelper: z.unknown(),
@@ -65,14 +65,17 @@ export const claude: Vendor = {
   },
 };
 
-/** Claude Code names a price also for a subscription's calls. In doubt, that price counts. */
-async function hasSubscription({ program, env, signal }: Call): Promise<boolean> {
+/**
+ * Claude Code reports a price even when a subscription covers the call. The price counts unless this check
+ * finds one.
+ */
+async function hasSubscription({ program, env, signal }: CliCall): Promise<boolean> {
   const argv = [program, 'auth', 'status'];
   const { stdout } = await runProcess({ argv, cwd: '/', env, signal, timeoutMs: STATUS_TIMEOUT_MS });
   return subscription.safeParse(findJsonObject(stdout)).success;
 }
 
-function read(stdout: string, isMetered: boolean): Report {
+function read(stdout: string, isMetered: boolean): CliResult {
   const end = eventsIn(stdout, resultEvent).at(-1);
   if (end === undefined) return {};
   const costUsd = isMetered ? end.total_cost_usd : 0;

@@ -1,17 +1,17 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { isWithin, realPathOf } from '../../containment/paths.js';
-import { toolchainPaths } from '../../containment/toolchains.js';
+import { isWithin, realPathOf } from '../../isolation/paths.js';
+import { toolchainPaths } from '../../isolation/toolchains.js';
 import { TogreenError } from '../../core/errors.js';
 import { findJsonObject } from '../answers.js';
-import { type Call, eventsIn, readUserSettings, type Report, type Vendor } from './vendor.js';
+import { type CliCall, eventsIn, readUserSettings, type CliResult, type Vendor } from './vendor.js';
 
 const LOGIN_SETTING =
   /^(model|model_reasoning_effort|openai_base_url|chatgpt_base_url|cli_auth_credentials_store)\s*=.*/gm;
 const OTHER_PROVIDER = /^model_provider\s*=\s*["'](?!openai["'])/m;
 
-/** These reach beyond the sandbox, or act with the user's accounts. */
+/** These features of Codex reach beyond its sandbox, or act with the user's accounts. */
 const FEATURES_OFF = ['apps', 'browser_use', 'computer_use', 'hooks', 'plugins', 'shell_snapshot'];
 
 const messageEvent = z.object({
@@ -38,7 +38,7 @@ export const codex: Vendor = {
       'project_doc_max_bytes=0',
       'allow_login_shell=false',
       'shell_environment_policy.ignore_default_excludes=false',
-      // As a table, because a dotted key would be split at the dots in the path.
+      // This is written as a TOML table, because a dotted key would be split at the dots in the path.
       `projects={${JSON.stringify(worktree)}={trust_level="untrusted"}}`,
       ...FEATURES_OFF.map((feature) => `features.${feature}=false`),
     ];
@@ -61,8 +61,14 @@ export const codex: Vendor = {
   },
 };
 
-/** A profile for Codex's sandbox. Its ready-made modes, read-only included, let commands read the whole disk. */
-async function fileAccess({ program, env, home, gitDir, mayEdit }: Call, worktree: string): Promise<string> {
+/**
+ * Lists what Codex's sandbox may read and write. Its built-in modes, read-only included, let commands read the
+ * whole disk.
+ */
+async function fileAccess(
+  { program, env, home, gitDir, mayEdit }: CliCall,
+  worktree: string,
+): Promise<string> {
   const realHome = realPathOf(home) ?? home;
   const tools = [dirname(await realpath(program)), ...toolchainPaths(env, home), gitDir]
     .flatMap((path) => realPathOf(path) ?? [])
@@ -73,7 +79,7 @@ async function fileAccess({ program, env, home, gitDir, mayEdit }: Call, worktre
 }
 
 /** The user's config also starts MCP servers, so only the lines that say how to reach a model carry over. */
-async function loginSettings({ env, home }: Call): Promise<string[]> {
+async function loginSettings({ env, home }: CliCall): Promise<string[]> {
   const file = join(env.CODEX_HOME ?? join(home, '.codex'), 'config.toml');
   const [topLevel = ''] = (await readUserSettings(file)).split(/^\s*\[/m);
   if (OTHER_PROVIDER.test(topLevel)) {
@@ -85,7 +91,7 @@ async function loginSettings({ env, home }: Call): Promise<string[]> {
   return topLevel.match(LOGIN_SETTING) ?? [];
 }
 
-function read(stdout: string): Report {
+function read(stdout: string): CliResult {
   const failure = eventsIn(stdout, failureEvent).at(-1);
   if (failure !== undefined) return { error: failure.error.message };
   return { reply: findJsonObject(eventsIn(stdout, messageEvent).at(-1)?.item.text ?? '') };

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { findJsonObject } from '../answers.js';
-import { eventsIn, type Report, type Vendor } from './vendor.js';
+import { eventsIn, type CliResult, type Vendor } from './vendor.js';
 
-// Which of these exist depends on the model.
+// Copilot CLI offers different tools to different models, so these lists name them all.
 const READING_TOOLS = ['view', 'grep', 'rg', 'glob'];
 const EDITING_TOOLS = ['edit', 'create', 'apply_patch'];
 
@@ -26,7 +26,7 @@ export const copilot: Vendor = {
       ...['--output-format', 'json', '--no-ask-user', '--no-auto-update', '--no-remote-export'],
       ...['--disable-builtin-mcps', '--no-custom-instructions', '--disallow-temp-dir'],
       `--available-tools=${[...READING_TOOLS, ...(mayEdit ? EDITING_TOOLS : [])].join(',')}`,
-      // Whoever can redirect `.git` chooses the config of the git commands that the CLI runs.
+      // A rewritten `.git` could point the CLI's own git commands at a config that runs programs.
       '--deny-tool=write(.git)',
       ...['--deny-tool=shell', '--deny-tool=url', mayEdit ? '--allow-tool=write' : '--deny-tool=write'],
     ],
@@ -34,7 +34,7 @@ export const copilot: Vendor = {
   }),
 };
 
-function read(stdout: string): Report {
+function read(stdout: string): CliResult {
   const last = eventsIn(stdout, event).at(-1);
   if (last?.type === 'session.error') return { error: `${last.data.errorType}: ${last.data.message}` };
   return { reply: findJsonObject(last?.data.content ?? '') };

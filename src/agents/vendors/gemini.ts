@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { findJsonObject } from '../answers.js';
-import type { Report, Vendor } from './vendor.js';
+import type { CliResult, Vendor } from './vendor.js';
 
 const READING_TOOLS = ['read_file', 'read_many_files', 'list_directory', 'glob', 'grep_search'];
 const EDITING_TOOLS = ['replace', 'write_file'];
@@ -22,7 +22,7 @@ export const gemini: Vendor = {
     const tools = [...READING_TOOLS, ...(call.mayEdit ? EDITING_TOOLS : [])];
     return {
       args: [
-        // Not the plan mode: without a terminal it ends by itself, and then approves everything.
+        // Gemini's plan mode is avoided, because without a terminal the CLI leaves it and then approves everything.
         ...['--output-format', 'json', '--approval-mode', call.mayEdit ? 'auto_edit' : 'default'],
         ...['--skip-trust', '--extensions', 'none', '--allowed-mcp-server-names', 'none'],
         ...['--policy', await call.scratchFile('policy.toml', allowOnly(tools))],
@@ -39,7 +39,7 @@ function allowOnly(tools: string[]): string {
   return rule(tools, 'allow', 999) + rule('*', 'deny', 998);
 }
 
-function read(stdout: string): Report {
+function read(stdout: string): CliResult {
   const { response = '', error } = output.safeParse(findJsonObject(stdout)).data ?? {};
   return error === undefined ? { reply: findJsonObject(response) } : { error: error.message };
 }

@@ -1,18 +1,20 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { allowedEnvironment, secretsIn } from '../../containment/environment.js';
-import { searchPath } from '../../containment/paths.js';
-import { describeFailure, type ProcessResult, runProcess } from '../../containment/process.js';
+import { allowedEnvironment, secretsIn } from '../../isolation/environment.js';
+import { removeNestedRepositories } from '../../isolation/nested-repositories.js';
+import { searchPath } from '../../isolation/paths.js';
+import { describeFailure, type ProcessResult, runProcess } from '../../isolation/process.js';
 import { type Agent, editsFiles } from '../agent.js';
 import { answerSchema, type Attempt, checkedAgent } from '../answers.js';
 import { writePrompt } from '../prompts/index.js';
 import { withConfigurationAside } from '../set-aside.js';
-import { diagnose } from './trouble.js';
-import type { Report, Vendor } from './vendor.js';
+import { diagnose } from './cli-errors.js';
+import type { CliResult, Vendor } from './vendor.js';
 
-/** What a CLI needs to find its stored login, also in the desktop's keyring. */
-const LOGIN_PLACES = /^(XDG_((CONFIG|DATA|STATE|CACHE)_HOME|RUNTIME_DIR)|DBUS_SESSION_BUS_ADDRESS)$/;
+/** A CLI needs these variables to find its stored login, also in the desktop's keyring. */
+const LOGIN_LOCATION_VARIABLES =
+  /^(XDG_((CONFIG|DATA|STATE|CACHE)_HOME|RUNTIME_DIR)|DBUS_SESSION_BUS_ADDRESS)$/;
 const SECRET = /(KEY|TOKEN|SECRET|HEADERS|BEDROCK)$/;
 const KEEP_BYTES = 8 * 1024 * 1024;
 
@@ -20,8 +22,10 @@ const KEEP_BYTES = 8 * 1024 * 1024;
 export function vendorAgent(vendor: Vendor, program: string, source: NodeJS.ProcessEnv): Agent {
   return checkedAgent(vendor.name, async (task, context) => {
     const { worktree, gitDir, budgetLeftUsd, timeoutMs, signal } = context;
-    const pass = Object.keys(source).filter((name) => vendor.variables.test(name) || LOGIN_PLACES.test(name));
-    // The CLI starts in the worktree and outside any sandbox, where a relative entry would find the branch's `node`.
+    const pass = Object.keys(source).filter(
+      (name) => vendor.variables.test(name) || LOGIN_LOCATION_VARIABLES.test(name),
+    );
+    // The CLI starts in the worktree and outside any sandbox, where a relative `PATH` entry would find the branch's `node`.
     const PATH = searchPath(source).join(delimiter);
     const env = allowedEnvironment({ ...source, PATH }, { network: true, pass });
     const secrets = secretsIn(
@@ -57,14 +61,15 @@ export function vendorAgent(vendor: Vendor, program: string, source: NodeJS.Proc
           signal,
         }),
       );
-      return conclude(vendor, result, plan.read(result.stdout), timeoutMs);
+      return attemptFrom(vendor, result, plan.read(result.stdout), timeoutMs);
     } finally {
       await rm(scratch, { recursive: true, force: true });
+      if (editsFiles(task)) await removeNestedRepositories(worktree, env);
     }
   });
 }
 
-function conclude(vendor: Vendor, result: ProcessResult, report: Report, timeoutMs: number): Attempt {
+function attemptFrom(vendor: Vendor, result: ProcessResult, report: CliResult, timeoutMs: number): Attempt {
   const { reply, error, costUsd = 0 } = report;
   const failure = describeFailure(result, timeoutMs);
   if (failure === null && error === undefined) {
@@ -72,6 +77,6 @@ function conclude(vendor: Vendor, result: ProcessResult, report: Report, timeout
     return { kind: 'failed', reason: `${vendor.title} ended without an answer in JSON.`, costUsd };
   }
   if (result.timedOut) return { kind: 'failed', reason: `${vendor.title} ${failure ?? ''}.`, costUsd };
-  const complaint = error ?? `${result.stderr.slice(-2000)} (it ${failure ?? ''})`;
-  return diagnose(vendor, complaint, report, Date.now());
+  const errorText = error ?? `${result.stderr.slice(-2000)} (it ${failure ?? ''})`;
+  return diagnose(vendor, errorText, report, Date.now());
 }

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import type { z } from 'zod';
-import type { Environment } from '../../containment/environment.js';
+import type { Environment } from '../../isolation/environment.js';
 import { parseJson } from '../answers.js';
 
 /** One call of a vendor's CLI. The prompt always goes to stdin. */
-export interface Call {
+export interface CliCall {
   program: string;
   env: Environment;
   /** The user's home folder, which holds their login. */
@@ -20,18 +20,20 @@ export interface Call {
   scratchFile(name: string, content: string): Promise<string>;
 }
 
-export interface Report {
+/** What a CLI's output says about one call. */
+export interface CliResult {
   reply?: unknown;
-  /** The CLI's own complaint. Never the model's words, which a hostile comment could choose. */
+  /** The CLI's own error message. It never holds the model's words, which a hostile comment could choose. */
   error?: string;
-  /** When a usage limit ends, if the CLI says so apart from its complaint. */
+  /** When a usage limit ends, if the CLI says so outside its error message. */
   retryAt?: number;
   costUsd?: number;
 }
 
-export interface Plan {
+/** The arguments for one call, and how to read its output. */
+export interface CliInvocation {
   args: string[];
-  read(stdout: string): Report;
+  read(stdout: string): CliResult;
 }
 
 /** All that differs between the coding agents' CLIs. */
@@ -40,19 +42,19 @@ export interface Vendor {
   name: 'claude' | 'codex' | 'copilot' | 'gemini';
   title: string;
   npmPackage: string;
-  /** Completes "To log in, …". */
+  /** How to log in, worded to follow "To log in, ". */
   login: string;
   /** The variables that hold its login, provider and model. */
   variables: RegExp;
-  plan(call: Call): Plan | Promise<Plan>;
+  plan(call: CliCall): CliInvocation | Promise<CliInvocation>;
 }
 
-/** The lines of JSON output that fit a schema, in order. */
+/** Returns the lines of JSON output that fit a schema, in order. */
 export function eventsIn<Event>(stdout: string, schema: z.ZodType<Event>): Event[] {
   return stdout.split('\n').flatMap((line) => schema.safeParse(parseJson(line)).data ?? []);
 }
 
-/** Empty for a user who has no such file. */
+/** Reads a CLI's settings file. Returns an empty text if the user has none. */
 export function readUserSettings(path: string): Promise<string> {
   return readFile(path, 'utf8').catch(() => '');
 }

@@ -1,10 +1,20 @@
-import type { Facts, Thread } from '../../core/facts.js';
-import type { HiddenRemark, Remark } from '../../core/review-bot.js';
+import type { Facts, Thread } from '../../core/pull/facts.js';
+import type { HiddenRemark, Remark } from '../../core/pull/reviewers/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { byCommit } from '../reading/groups.js';
-import { countIn, postedByRun, postedIn, remarkOf, shortfall, unknownLayout } from '../reading/remarks.js';
-import { readSections, type Layout } from '../reading/sections.js';
-import { newestRun } from '../reading/signs.js';
+import { withoutBlocks } from '../parsing/clean.js';
+import { byCommit } from '../parsing/groups.js';
+import { maskCode } from '../parsing/markdown.js';
+import {
+  countIn,
+  postedByRun,
+  postedIn,
+  remarkOf,
+  missedFindings,
+  unknownLayout,
+  unparsed,
+} from '../parsing/remarks.js';
+import { readSections, type Layout } from '../parsing/sections.js';
+import { newestRun } from '../parsing/signs.js';
 import { account, FOUND, isMarked, isVerdict, ownsRun, reviewsOf } from './identity.js';
 
 const SEVERITY = /^\*\*(Critical|High|Medium|Low) Severity\*\*/m;
@@ -13,10 +23,12 @@ const NOISE = new RegExp(
   'gm',
 );
 const LOCATIONS = /<!-- LOCATIONS START([^<>]{0,5000}?)LOCATIONS END -->/;
+const HIDDEN_SEVERITY = /^<!-- \*\*(Critical|High|Medium|Low) Severity\*\* -->/m;
+const BUG = /^(?:#{1,4} |(?:<details[^<>]*>)?<summary>(?:<h\d>)?)Bug: |<!-- DESCRIPTION START/m;
 const LAYOUT: Layout = { prose: /^\W*(?:bugbot autofix|about|tips?\b)/i };
 
 function severityIn(body: string): Severity | null {
-  const word = SEVERITY.exec(body)?.[1]?.toLowerCase();
+  const word = (SEVERITY.exec(body) ?? HIDDEN_SEVERITY.exec(body))?.[1]?.toLowerCase();
   return word === 'critical' ? 'high' : ((word as Severity | undefined) ?? null);
 }
 
@@ -25,31 +37,63 @@ function bugbotsAmong(threads: Thread[], { reviews }: Facts): Thread[] {
   return threads.filter(({ comments: [first] }) => isMarked(first) || marked.has(first.reviewId));
 }
 
-export function inline(thread: Thread, facts: Facts): Remark | null {
-  if (bugbotsAmong([thread], facts).length === 0) return null;
+/** A thread without Bugbot's marker may be from Cursor's agent, and is a finding all the same. */
+export function inline(thread: Thread): Remark {
   const { body } = thread.comments[0];
-  const remark = remarkOf(body, severityIn(body), NOISE);
   const places = LOCATIONS.exec(body)?.[1]?.trim().split(/\r?\n/) ?? [];
-  return places.length > 1
-    ? { ...remark, body: `${remark.body}\n\nLocations: ${places.join(', ')}` }
-    : remark;
+  if (places.length < 2) return remarkOf(body, severityIn(body), NOISE);
+  const remark = remarkOf(body, severityIn(body), NOISE, (text) =>
+    withoutBlocks(text, /^Additional Locations/),
+  );
+  const list = `\n\nLocations: ${places.join(', ')}`;
+  return {
+    ...remark,
+    body: remark.body + list,
+    ...(remark.idText !== undefined && { idText: remark.idText + list }),
+  };
 }
 
-/** Its findings are all inline, so only unknown text and a count that the threads do not reach are left to report. */
+/** Reports the bugs that are written out in a comment, or in a review that has no marker. */
+function bugsInText(facts: Facts): HiddenRemark[] {
+  const { head, pushedAt } = facts.pull;
+  return [
+    ...account
+      .reviews(facts)
+      .filter((review) => review.commit === head && review.state !== 'PENDING' && !isMarked(review)),
+    ...account.comments(facts).filter(({ createdAt }) => createdAt >= pushedAt),
+  ]
+    .filter(({ body }) => BUG.test(maskCode(body)))
+    .flatMap(({ body, url }) =>
+      postedIn(
+        [unparsed(body, 'This text describes a bug that has no thread.')],
+        { commit: head, url },
+        true,
+      ),
+    );
+}
+
+/**
+ * Bugbot's findings all have threads. This reports only unknown text, and a count that is higher than the threads
+ * found.
+ */
 export function hidden(facts: Facts): HiddenRemark[] {
   const threads = bugbotsAmong(account.threads(facts), facts);
   const threadsOn = byCommit(threads);
   const remarks = reviewsOf(facts).flatMap((review) => {
     const { body, commit } = review;
     const entries = isVerdict(review)
-      ? [...shortfall(body, countIn(body, FOUND), threadsOn(commit).length), ...readSections(body, LAYOUT)]
+      ? [
+          ...missedFindings(body, countIn(body, FOUND), threadsOn(commit).length),
+          ...readSections(body, LAYOUT),
+        ]
       : [unknownLayout(body)];
     return postedIn(entries, review, commit === facts.pull.head);
   });
+  remarks.push(...bugsInText(facts));
   const run = newestRun(facts, ownsRun);
   if (run === undefined || remarks.some(({ standing }) => standing)) return remarks;
 
-  // The run's count takes in issues from earlier commits.
-  const missing = shortfall(run.output.summary, countIn(run.output.summary, FOUND), threads.length);
+  // The check run's count includes issues from earlier commits, so it is compared with all of Bugbot's threads.
+  const missing = missedFindings(run.output.summary, countIn(run.output.summary, FOUND), threads.length);
   return [...remarks, ...postedByRun(missing, run, facts)];
 }

@@ -1,8 +1,8 @@
-import type { Facts, Review } from '../../core/facts.js';
-import { accountOf, runNamed } from '../reading/account.js';
-import { obstacleIn, type Notices } from '../reading/notices.js';
+import type { Facts, Review } from '../../core/pull/facts.js';
+import { accountOf, runNamed } from '../parsing/account.js';
+import { obstacleIn, type Notices } from '../parsing/notices.js';
 
-/** Cursor's agents and automations post under the same logins. Only a marker shows that Bugbot speaks. */
+/** Cursor's agents and automations post under the same logins, so only its markers and its name identify Bugbot's posts. */
 export const account = accountOf('cursor', 'cursor-enterprise');
 
 export const ownsRun = runNamed('Cursor Bugbot', account);
@@ -22,14 +22,14 @@ export function isVerdict({ body }: Review): boolean {
 }
 
 export function isMarked({ body }: { body: string }): boolean {
-  return body.includes('BUGBOT_');
+  return /BUGBOT_|<!-- (?:DESCRIPTION|LOCATIONS) START/.test(body);
 }
 
-/** Its reviews that are neither notices nor overwritten by a later one, each with the commit that its footer names. */
+/** Returns Bugbot's reviews, without notices and those marked stale. Each gets the commit that its footer names. */
 export function reviewsOf(facts: Facts): Review[] {
   return account
     .reviews(facts)
-    .filter((review) => isMarked(review) || review.body.startsWith('✅ Bugbot reviewed'))
+    .filter((review) => isMarked(review) || /^\s*(?:✅ |Cursor )Bugbot (?:has )?reviewed/.test(review.body))
     .filter(({ body }) => !body.includes('<!-- BUGBOT_REVIEW_STALE -->') && !obstacleIn(body, NOTICES))
     .map((review) => ({
       ...review,

@@ -1,7 +1,7 @@
-import type { Facts } from '../../core/facts.js';
-import type { Progress } from '../../core/review-bot.js';
+import type { Facts } from '../../core/pull/facts.js';
+import type { Progress } from '../../core/pull/reviewers/review-bot.js';
 import type { Waits } from '../../core/settings.js';
-import { noticeSigns, obstacleIn } from '../reading/notices.js';
+import { noticeSigns, obstacleIn } from '../parsing/notices.js';
 import {
   eyesSigns,
   landed,
@@ -10,8 +10,8 @@ import {
   settling,
   unknownReview,
   unreviewedRun,
-  weigh,
-} from '../reading/signs.js';
+  progressFrom,
+} from '../parsing/signs.js';
 import { account, CLEAN, FOUND, isVerdict, NOTICES, ownsRun, reviewsOf } from './identity.js';
 
 const REQUEST = /^(?:bugbot run|@?cursor review)/i;
@@ -31,7 +31,7 @@ export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progr
     if (CLEAN.test(text)) return [reviewed];
     return [
       run.conclusion === 'success'
-        ? { ...reviewed, explainedSince: run.startedAt ?? at }
+        ? { ...reviewed, yieldsToNoticeSince: run.startedAt ?? at }
         : unreviewedRun(run, at),
     ];
   });
@@ -45,10 +45,15 @@ export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progr
     reactions: [],
     comments: facts.comments.filter(({ body }) => REQUEST.test(body)),
   };
-  return weigh([...reviews, ...runs, ...noticeSigns(posts, NOTICES, facts), ...eyesSigns(account, requests)]);
+  return progressFrom([
+    ...reviews,
+    ...runs,
+    ...noticeSigns(posts, NOTICES, facts),
+    ...eyesSigns(account, requests),
+  ]);
 }
 
-/** By default it reviews, and bills, every push. */
+/** By default, Bugbot reviews and bills every push. */
 export function reviewsUnasked({ pull }: Facts): boolean {
   return !pull.isDraft;
 }

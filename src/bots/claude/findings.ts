@@ -1,11 +1,11 @@
-import type { Annotation, Facts, Thread } from '../../core/facts.js';
-import { placeOf } from '../../core/finding.js';
-import type { HiddenRemark, Remark } from '../../core/review-bot.js';
+import type { Annotation, Facts, Thread } from '../../core/pull/facts.js';
+import { placeOf } from '../../core/pull/finding.js';
+import type { HiddenRemark, Remark } from '../../core/pull/reviewers/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { byCommit, groupBy } from '../reading/groups.js';
-import { postedByRun, remarkOf, shortfall, type Entry } from '../reading/remarks.js';
-import { newestRun } from '../reading/signs.js';
-import { account, ownsRun, tallyOf } from './identity.js';
+import { byCommit, groupBy } from '../parsing/groups.js';
+import { postedByRun, remarkOf, missedFindings, type BodyEntry } from '../parsing/remarks.js';
+import { newestRun } from '../parsing/signs.js';
+import { account, ownsRun, findingCountOf } from './identity.js';
 
 const MARK = /^\W{0,4}?(🔴|🟡|🟣)/u;
 const MARKS: Partial<Record<string, Severity>> = { '🔴': 'high', '🟡': 'nit', '🟣': 'low' };
@@ -14,7 +14,7 @@ function remark(text: string): Remark {
   return remarkOf(text, MARKS[MARK.exec(text)?.[1] ?? ''] ?? null, /^(?:🔴|🟡|🟣) /gu);
 }
 
-/** Each thread accounts for one annotation, on its last line or its first. */
+/** Drops the annotations that repeat a thread. Each thread matches one annotation, on its last line or its first. */
 function withoutThreads(annotations: Annotation[], threads: Thread[]): Annotation[] {
   const byPlace = groupBy(annotations, placeOf);
   const take = (path: string, line: number | null): Annotation | undefined =>
@@ -25,17 +25,21 @@ function withoutThreads(annotations: Annotation[], threads: Thread[]): Annotatio
   return [...byPlace.values()].flat();
 }
 
-function entryOf({ path, line, title, message }: Annotation): Entry {
+function entryOf({ path, line, title, message }: Annotation): BodyEntry {
   return { path, line, startLine: null, ...remark(`${title}\n\n${message}`.trim()) };
 }
 
-/** A finding that GitHub rejected inline survives as an annotation. */
+/** When GitHub rejects one of Claude's inline comments, the finding remains only as an annotation of the check run. */
 export function hidden(facts: Facts): HiddenRemark[] {
   const run = newestRun(facts, ownsRun);
   if (run === undefined) return [];
   const threads = byCommit(account.threads(facts))(facts.pull.head);
   const threadless = withoutThreads(run.annotations, threads);
-  const missing = shortfall(run.output.text, tallyOf(run) ?? 0, threads.length + threadless.length);
+  const missing = missedFindings(
+    run.output.text,
+    findingCountOf(run) ?? 0,
+    threads.length + threadless.length,
+  );
   return postedByRun([...threadless.map(entryOf), ...missing], run, facts);
 }
 

@@ -1,16 +1,16 @@
 import { z } from 'zod';
-import type { CheckRun } from '../../core/facts.js';
-import { accountOf, runNamed } from '../reading/account.js';
-import { jsonAfter } from '../reading/marks.js';
+import type { CheckRun } from '../../core/pull/facts.js';
+import { accountOf, runNamed } from '../parsing/account.js';
+import { jsonAfter } from '../parsing/embedded-json.js';
 
 export const account = accountOf('claude');
 
 export const ownsRun = runNamed('Claude Code Review', account);
 
-const Tally = z.record(z.string(), z.int().nonnegative());
+const CountsBySeverity = z.record(z.string(), z.int().nonnegative());
 
-/** How many findings a run counts. Only a run that got through its review has a tally. */
-export function tallyOf({ output }: CheckRun): number | undefined {
-  const tally = jsonAfter(output.text, 'bughunter-severity:', Tally);
-  return tally && Object.values(tally).reduce((sum, count) => sum + count, 0);
+/** Returns how many findings a check run reports. Only a run that completed its review has this count. */
+export function findingCountOf({ output }: CheckRun): number | undefined {
+  const counts = jsonAfter(output.text, 'bughunter-severity:', CountsBySeverity);
+  return counts && Object.values(counts).reduce((sum, count) => sum + count, 0);
 }

@@ -1,5 +1,5 @@
-import type { CommitStatus } from '../../core/facts.js';
-import { accountOf, runNamed } from '../reading/account.js';
+import type { CommitStatus } from '../../core/pull/facts.js';
+import { accountOf, runNamed } from '../parsing/account.js';
 
 export const account = accountOf('coderabbitai');
 

@@ -1,4 +1,4 @@
-import type { ReviewBot } from '../../core/review-bot.js';
+import type { ReviewBot } from '../../core/pull/reviewers/review-bot.js';
 import { hidden, inline } from './findings.js';
 import { account, ownsRun, ownsStatus } from './identity.js';
 import { needsFullReview, progress, reviewsUnasked } from './progress.js';
@@ -6,6 +6,7 @@ import { needsFullReview, progress, reviewsUnasked } from './progress.js';
 export const coderabbit: ReviewBot = {
   id: 'coderabbit',
   name: 'CodeRabbit',
+  ignoresApps: true,
   isAuthor: account.isAuthor,
   ownsRun,
   ownsStatus,

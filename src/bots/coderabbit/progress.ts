@@ -1,22 +1,23 @@
 import { z } from 'zod';
-import type { Comment, CommitStatus, Facts } from '../../core/facts.js';
-import type { Progress } from '../../core/review-bot.js';
+import type { Comment, CommitStatus, Facts } from '../../core/pull/facts.js';
+import type { Progress } from '../../core/pull/reviewers/review-bot.js';
 import type { Waits } from '../../core/settings.js';
-import { isHead, jsonAfter } from '../reading/marks.js';
-import { noticeSign, noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
+import { jsonAfter } from '../parsing/embedded-json.js';
+import { isHead } from '../parsing/shas.js';
+import { noticeSign, noticeSigns, obstacleIn, type Notices } from '../parsing/notices.js';
 import {
   landed,
   reviewSign,
   runSigns,
-  SAME_EVENT,
+  SAME_EVENT_MS,
   settling,
   unavailable,
-  unclear,
+  inconclusive,
   unreviewedRun,
-  weigh,
-  working,
+  progressFrom,
+  running,
   type Sign,
-} from '../reading/signs.js';
+} from '../parsing/signs.js';
 import { account, ownsRun, ownsStatus } from './identity.js';
 
 const SUMMARY = '<!-- This is an auto-generated comment: summarize by coderabbit.ai -->';
@@ -28,16 +29,16 @@ const TOO_LARGE = /too many files|files exceed the limit/i;
 
 const Coverage = z.object({ coveredCommitId: z.string(), kind: z.literal('reviewed') });
 
-/** Kinds of notice that are edited into the summary. */
-const SETBACKS = [
+/** CodeRabbit edits these kinds of notice into its summary comment. */
+const SUMMARY_NOTICES = [
   ['rate limited', 'rate_limit'],
   ['review paused', 'skipped'],
   ['skip review', 'skipped'],
   ['failure', 'error'],
 ] as const;
 
-/** A status's description or a run's title. Both can be green and still say one of these. */
-const REPORTS: Notices = [
+/** These notices appear in a status's description or a check run's title, even when it is green. */
+const CHECK_NOTICES: Notices = [
   [TOO_LARGE, 'size'],
   [/^Review rate limited/, 'rate_limit'],
   [/^No files to review/, 'refused'],
@@ -45,7 +46,7 @@ const REPORTS: Notices = [
   [/^Review (?:failed|cancelled)/, 'error'],
 ];
 
-const REPLIES: Notices = [
+const REPLY_NOTICES: Notices = [
   [/^[>#* ]*(?:Rate limit exceeded|Review limit reached|Review rate limited)/im, 'rate_limit'],
 ];
 
@@ -61,32 +62,35 @@ function noticeIn({ body }: Comment, kind: string): string | undefined {
   return between(body, `<!-- This is an ${name}`, `<!-- end of ${name}`);
 }
 
-/** The summary's notices about the head: those that name it, or name no commit and were edited since its push. */
+/** Reads the summary's notices about the head: those that name it, or name no commit and were edited since its push. */
 function noticesOf(summary: Comment, facts: Facts): Sign[] {
   const current = (kind: string): string | undefined => {
     const text = noticeIn(summary, kind);
     const named = RANGE.exec(text ?? '')?.[1];
     return (named ? isHead(named, facts) : summary.updatedAt >= facts.pull.pushedAt) ? text : undefined;
   };
-  const signs = SETBACKS.flatMap(([kind, obstacle]) => {
+  const signs = SUMMARY_NOTICES.flatMap(([kind, obstacle]) => {
     const body = current(kind);
     return body === undefined
       ? []
       : [noticeSign({ ...summary, body }, TOO_LARGE.test(body) ? 'size' : obstacle, facts)];
   });
   if (current('review in progress') !== undefined) {
-    signs.push(working(summary.updatedAt, 'Its summary says that a review is in progress.'));
+    signs.push(running(summary.updatedAt, 'Its summary says that a review is in progress.'));
   }
   return signs;
 }
 
-/** The summary's part about the last review, if that found nothing. */
+/** Returns the summary's part about the latest review, if that review found nothing. */
 function cleanRecentReview({ body }: Comment): string | undefined {
   const recent = between(body, '<!-- recent_review_start -->', '<!-- recent_review_end -->');
   return recent?.includes('No actionable comments were generated') ? recent : undefined;
 }
 
-/** A commit range alone proves nothing, since notices have one too. */
+/**
+ * Tells whether the summary says that the head was reviewed. A commit range is not enough, since notices have one
+ * too.
+ */
 function coversHead(summary: Comment, facts: Facts): boolean {
   return [
     jsonAfter(summary.body, '<!-- final_review_risk_coverage:', Coverage)?.coveredCommitId,
@@ -111,18 +115,18 @@ function reviewSigns(facts: Facts): Sign[] {
 function statusSigns(status: CommitStatus, done: (at: number) => Sign[]): Sign[] {
   const { state, description, creator, updatedAt: at } = status;
   const evidence = `Its status is ${state}: "${description}".`;
-  if (state === 'pending') return [working(at, evidence)];
-  const obstacle = obstacleIn(description, REPORTS) ?? (state === 'success' ? undefined : 'error');
+  if (state === 'pending') return [running(at, evidence)];
+  const obstacle = obstacleIn(description, CHECK_NOTICES) ?? (state === 'success' ? undefined : 'error');
   if (obstacle) {
     return [
       {
         ...unavailable(at, evidence, { occurrence: `status@${at}`, obstacle }),
-        explainedSince: at - SAME_EVENT,
+        yieldsToNoticeSince: at - SAME_EVENT_MS,
       },
     ];
   }
-  if (creator === null) return [unclear(at, `${evidence} GitHub does not say who set it.`)];
-  return DONE.test(description) ? done(at) : [unclear(at, evidence)];
+  if (creator === null) return [inconclusive(at, `${evidence} GitHub does not say who set it.`)];
+  return DONE.test(description) ? done(at) : [inconclusive(at, evidence)];
 }
 
 export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progress {
@@ -141,30 +145,30 @@ export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progr
     proofs.push(...(hasVerdict ? covered : settling(summary.updatedAt, facts, settle, covered)));
   }
 
-  // "Completed" adds nothing to a proof, and does not outweigh a notice.
+  // A "completed" status counts only when there is neither a review nor a notice to go by.
   const done = (at: number): Sign[] =>
     proofs.length + notices.length > 0
       ? []
       : settling(at, facts, settle, [landed(at, 'It reports its review of the head as completed.')]);
 
-  return weigh([
+  return progressFrom([
     ...proofs,
     ...notices,
     ...noticeSigns(
       account.comments(facts).filter(({ body }) => body.includes(REPLY)),
-      REPLIES,
+      REPLY_NOTICES,
       facts,
     ),
     ...facts.statuses.filter(ownsStatus).flatMap((status) => statusSigns(status, done)),
     ...runSigns(facts, ownsRun, (run, at) =>
       run.conclusion === 'success' && DONE.test(run.output.title)
         ? done(at)
-        : [unreviewedRun(run, at, obstacleIn(run.output.title, REPORTS))],
+        : [unreviewedRun(run, at, obstacleIn(run.output.title, CHECK_NOTICES))],
     ),
   ]);
 }
 
-/** A plain request does nothing for a commit that it has already seen. */
+/** CodeRabbit ignores a plain request for a commit that it has already seen, so that needs a full review. */
 export function needsFullReview(facts: Facts): boolean {
   const summary = account.summary(facts, SUMMARY);
   const reports = [
@@ -178,7 +182,10 @@ export function needsFullReview(facts: Facts): boolean {
   );
 }
 
-/** By default it reviews each push, except to a draft or towards another branch than the default one. */
+/**
+ * By default, CodeRabbit reviews each push, unless the pull request is a draft or does not target the default
+ * branch.
+ */
 export function reviewsUnasked(facts: Facts): boolean {
   const { isDraft, base, defaultBranch } = facts.pull;
   const summary = account.summary(facts, SUMMARY);

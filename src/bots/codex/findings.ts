@@ -1,18 +1,19 @@
-import type { Facts, Thread } from '../../core/facts.js';
-import type { HiddenRemark, Remark } from '../../core/review-bot.js';
-import { byCommit } from '../reading/groups.js';
-import { before, itemsOf, maskCode, withUnixLines } from '../reading/markdown.js';
-import { priorityIn } from '../reading/priority.js';
+import type { Facts, Thread } from '../../core/pull/facts.js';
+import type { HiddenRemark, Remark } from '../../core/pull/reviewers/review-bot.js';
+import { byCommit } from '../parsing/groups.js';
+import { before, itemsOf, maskCode, withUnixLines } from '../parsing/markdown.js';
+import { decodedPath } from '../parsing/paths.js';
+import { priorityIn } from '../parsing/priority.js';
 import {
-  placeOf,
+  parsePlace,
   postedIn,
   remarkOf,
-  shortfall,
+  missedFindings,
   unknownLayout,
-  unread,
-  type Entry,
-} from '../reading/remarks.js';
-import { readSections } from '../reading/sections.js';
+  unparsed,
+  type BodyEntry,
+} from '../parsing/remarks.js';
+import { readSections } from '../parsing/sections.js';
 import { account, commitNamedIn, isReport } from './identity.js';
 
 const PRIORITY = /!\[P(\d) Badge\]/;
@@ -26,40 +27,32 @@ function remark(text: string): Remark {
   return remarkOf(text, priorityIn(text, PRIORITY), NOISE);
 }
 
-function decoded(path: string): string {
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
-}
-
-function entriesOf(body: string, threads: number): Entry[] {
+function entriesOf(body: string, threads: number): BodyEntry[] {
   const text = before(withUnixLines(body), FOOTER);
   const entries = itemsOf(text, ENTRY).map(({ groups, text: content }) => ({
-    ...placeOf({ ...groups, path: groups.path && decoded(groups.path) }),
+    ...parsePlace({ ...groups, path: groups.path && decodedPath(groups.path) }),
     ...remark(`**${content}`),
   }));
   const badges = maskCode(body).match(/P\d Badge/g)?.length ?? 0;
   const problems = [
-    ...shortfall(body, badges, entries.length),
+    ...missedFindings(body, badges, entries.length),
     ...readSections(body, { prose: /About Codex/ }),
   ];
   if (entries.length + problems.length > 0) return [...entries, ...problems];
   if (!isReport(body)) return [unknownLayout(body)];
   if (threads > 0) return [];
   return [
-    unread(body, 'Codex posts a review only when it has findings, but togreen found none in this one.'),
+    unparsed(body, 'Codex posts a review only when it has findings, but togreen found none in this one.'),
   ];
 }
 
-/** Each review covers the whole pull request, so only those of the head stand. */
+/** Each Codex review covers the whole pull request, so only the findings on the head still count. */
 export function hidden(facts: Facts): HiddenRemark[] {
   const { head, pushedAt } = facts.pull;
   const threadsOn = byCommit(account.threads(facts));
   const posts = [
     ...account.reviews(facts).filter(({ state, body }) => state !== 'PENDING' && body.trim() !== ''),
-    ...account.comments(facts).filter(({ body }) => isReport(body)),
+    ...account.comments(facts).filter(({ body }) => isReport(body) || PRIORITY.test(maskCode(body))),
   ];
   return posts.flatMap((post) => {
     const { body, url } = post;

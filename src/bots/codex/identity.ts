@@ -1,6 +1,6 @@
-import type { Facts } from '../../core/facts.js';
-import { accountOf } from '../reading/account.js';
-import { fullSha } from '../reading/marks.js';
+import type { Facts } from '../../core/pull/facts.js';
+import { accountOf } from '../parsing/account.js';
+import { fullSha } from '../parsing/shas.js';
 
 export const account = accountOf('chatgpt-codex-connector');
 

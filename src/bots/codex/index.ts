@@ -1,4 +1,4 @@
-import type { ReviewBot } from '../../core/review-bot.js';
+import type { ReviewBot } from '../../core/pull/reviewers/review-bot.js';
 import { hidden, inline } from './findings.js';
 import { account, REQUEST } from './identity.js';
 import { progress, reviewsUnasked } from './progress.js';
@@ -6,6 +6,7 @@ import { progress, reviewsUnasked } from './progress.js';
 export const codex: ReviewBot = {
   id: 'codex',
   name: 'Codex',
+  ignoresApps: true,
   isAuthor: account.isAuthor,
   reviewsByReacting: true,
   ownsRun: () => false,

@@ -1,21 +1,22 @@
 import { z } from 'zod';
-import type { Comment, Facts } from '../../core/facts.js';
-import type { Progress } from '../../core/review-bot.js';
+import type { Comment, Facts } from '../../core/pull/facts.js';
+import type { Progress } from '../../core/pull/reviewers/review-bot.js';
 import type { Waits } from '../../core/settings.js';
-import { isHead, jsonAfter } from '../reading/marks.js';
-import { noticeSigns, type Notices } from '../reading/notices.js';
+import { jsonAfter } from '../parsing/embedded-json.js';
+import { isHead } from '../parsing/shas.js';
+import { noticeSigns, type Notices } from '../parsing/notices.js';
 import {
   eyesSigns,
   landed,
   reviewSign,
   settling,
   unavailable,
-  unclear,
+  inconclusive,
   unknownReview,
-  weigh,
-  working,
+  progressFrom,
+  running,
   type Sign,
-} from '../reading/signs.js';
+} from '../parsing/signs.js';
 import { account, commitNamedIn, isReport, REQUEST } from './identity.js';
 
 const SUMMARY = '<!-- codex-pull-request-review-summary -->';
@@ -59,7 +60,7 @@ function summaryOf(facts: Facts): Summary | undefined {
   };
 }
 
-/** Reviews and comments that name the head. */
+/** Returns the signs from Codex's reviews and comments that name the head. */
 function namedVerdicts(facts: Facts): Sign[] {
   const reviews = account
     .reviews(facts)
@@ -72,7 +73,7 @@ function namedVerdicts(facts: Facts): Sign[] {
   return [...reviews, ...comments];
 }
 
-/** Clean verdicts that name no commit. */
+/** Returns the signs that Codex found nothing but that name no commit, such as a 👍. */
 function unnamedVerdicts(facts: Facts): Sign[] {
   return [
     ...facts.reactions
@@ -108,15 +109,15 @@ function mayConcernOlderCommit(verdict: Sign, facts: Facts): boolean {
 function summarySigns({ comment, status, hasFindings }: Summary, facts: Facts, settle: number): Sign[] {
   const at = comment.updatedAt;
   const evidence = `Its summary has the review of the head as ${status ?? 'something unknown'}.`;
-  if (status === 'running' || status === 'in_progress' || status === 'queued') return [working(at, evidence)];
+  if (status === 'running' || status === 'in_progress' || status === 'queued') return [running(at, evidence)];
   if (status === 'failed') {
     const failure = unavailable(at, evidence, {
       occurrence: `comment:${comment.id}@${at}`,
       obstacle: 'error',
     });
-    return [{ ...failure, explainedSince: Math.max(facts.pull.pushedAt, at - settle) }];
+    return [{ ...failure, yieldsToNoticeSince: Math.max(facts.pull.pushedAt, at - settle) }];
   }
-  if (status !== 'completed') return [unclear(at, evidence)];
+  if (status !== 'completed') return [inconclusive(at, evidence)];
 
   // Completed does not mean clean: the verdict itself has to be there.
   const cleans = hasFindings === undefined ? unnamedVerdicts(facts) : [];
@@ -125,8 +126,9 @@ function summarySigns({ comment, status, hasFindings }: Summary, facts: Facts, s
     cleans.some((clean) => clean.at >= facts.pull.pushedAt) ||
     namedVerdicts(facts).some(({ progress }) => progress.state === 'landed');
   if (hasVerdict) return [landed(at, evidence)];
-  // An account has one 👍, so one from an earlier review may stand for this one, if no findings follow.
-  const late = cleans.length > 0 ? landed(at, evidence) : unclear(at, `${evidence} No verdict came with it.`);
+  // An account can leave only one 👍, so an earlier review's 👍 counts for this review too if no findings follow.
+  const late =
+    cleans.length > 0 ? landed(at, evidence) : inconclusive(at, `${evidence} No verdict came with it.`);
   return settling(at, facts, settle, [late]);
 }
 
@@ -145,10 +147,10 @@ export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progr
   } else if (isHead(summary.sha, facts)) {
     signs.push(...summarySigns(summary, facts, settle));
   }
-  return weigh(signs);
+  return progressFrom(signs);
 }
 
-/** Reviewing pushes is a setting, which shows only in what triggered the last review. */
+/** Whether Codex reviews each push is a setting, which shows only in what triggered its last review. */
 export function reviewsUnasked(facts: Facts): boolean {
   return !facts.pull.isDraft && summaryOf(facts)?.trigger === 'New commits';
 }

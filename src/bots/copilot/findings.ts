@@ -1,22 +1,23 @@
-import type { Facts, Thread, ThreadComment } from '../../core/facts.js';
-import type { HiddenRemark, Remark } from '../../core/review-bot.js';
+import type { Facts, Thread, ThreadComment } from '../../core/pull/facts.js';
+import type { HiddenRemark, Remark } from '../../core/pull/reviewers/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { byCommit } from '../reading/groups.js';
-import { before, itemsOf, maskCode } from '../reading/markdown.js';
-import type { Section } from '../reading/outline.js';
+import { byCommit } from '../parsing/groups.js';
+import { before, itemsOf, maskCode } from '../parsing/markdown.js';
+import type { Section } from '../parsing/outline.js';
 import {
   countIn,
-  NOWHERE,
-  placeOf,
+  NO_PLACE,
+  parsePlace,
   postedIn,
   remarkOf,
-  shortfall,
+  missedFindings,
   unknownLayout,
-  unread,
-  type Entry,
-} from '../reading/remarks.js';
-import { readSections, type Layout } from '../reading/sections.js';
+  unparsed,
+  type BodyEntry,
+} from '../parsing/remarks.js';
+import { readSections, type Layout } from '../parsing/sections.js';
 import { account } from './identity.js';
+import { leadEntries, tableEntries } from './overview.js';
 import { decidingReview, refusalIn } from './progress.js';
 
 const FLAT_ENTRY = /^\*\*(?<path>[^*\n]{1,500}):(?<from>\d{1,9})(?:-(?<to>\d{1,9}))?\*\* *$/gm;
@@ -37,20 +38,20 @@ function remark(text: string, severity: Severity | null): Remark {
   return remarkOf(text, severity ?? (NITPICK.test(text) ? 'nit' : null));
 }
 
-/** Layouts A to C: a bold place, a bullet, and perhaps an excerpt of the existing code. */
-function flatEntries({ ownText }: Section): Entry[] {
+/** Parses the layouts that give each finding a bold place, a bullet, and perhaps an excerpt of the existing code. */
+function flatEntries({ ownText }: Section): BodyEntry[] {
   return itemsOf(before(ownText, FLAT_LIST_END), FLAT_ENTRY)
     .map(({ groups, text }) => ({ groups, text: text.trim().replace(/^[*-] /, '') }))
     .filter(({ text }) => text !== '')
-    .map(({ groups, text }) => ({ ...placeOf(groups), ...remark(text, null) }));
+    .map(({ groups, text }) => ({ ...parsePlace(groups), ...remark(text, null) }));
 }
 
-/** Layouts D and E: a collapsed block for each finding. */
-function nestedEntry({ summary, label, text }: Section): Entry {
+/** Parses the layouts that give each finding a collapsed block. */
+function nestedEntry({ summary, label, text }: Section): BodyEntry {
   const content = text.trim();
   const place = NESTED_PLACE.exec(content);
   return {
-    ...(place?.groups ? placeOf(place.groups) : NOWHERE),
+    ...(place?.groups ? parsePlace(place.groups) : NO_PLACE),
     ...remark(`${label}\n\n${content.slice(place?.[0].length)}`, severityIn(summary)),
   };
 }
@@ -72,19 +73,20 @@ const LAYOUT: Layout = {
   ],
 };
 
-/** `threads` counts those on the review's commit. */
-function entriesOf(body: string, threads: number, isAnyThreadOpen: boolean): Entry[] {
+/** `threads` is the number of Copilot's threads on the review's commit. */
+function entriesOf(body: string, threads: number, isAnyThreadOpen: boolean): BodyEntry[] {
   if (body.trim() === '' || refusalIn(body)) return [];
-  const entries = readSections(body, LAYOUT);
+  const entries = [...readSections(body, LAYOUT), ...tableEntries(body)];
   const prose = maskCode(body);
   const declared = Math.max(countIn(prose, THREADS_DECLARED), prose.match(/\d\) · New/g)?.length ?? 0);
-  if (entries.length + threads + declared > 0) return [...entries, ...shortfall(body, declared, threads)];
+  if (entries.length + threads + declared > 0)
+    return [...entries, ...missedFindings(body, declared, threads)];
   if (!KNOWN_OPENING.test(prose)) return [unknownLayout(body)];
   // A thread that an earlier round resolved explains the verdict only if this review still lists it.
-  if (/^### 🟡/m.test(prose) && !isAnyThreadOpen && !LISTS_OPEN_THREADS.test(prose)) {
-    return [unread(body, 'The review recommends changes, but togreen found none in it.')];
-  }
-  return [];
+  if (isAnyThreadOpen || LISTS_OPEN_THREADS.test(prose)) return [];
+  if (/^### 🟡/m.test(prose))
+    return [unparsed(body, 'The review recommends changes, but togreen found none in it.')];
+  return leadEntries(body);
 }
 
 export function hidden(facts: Facts): HiddenRemark[] {
@@ -101,7 +103,7 @@ export function hidden(facts: Facts): HiddenRemark[] {
     });
 }
 
-/** An inline comment has no severity of its own. Its review links to it, after an icon. */
+/** An inline comment has no severity of its own. The review's body links to it and shows the severity as an icon. */
 function severityFromOverview({ id, reviewId }: ThreadComment, facts: Facts): Severity | null {
   const overview = facts.reviews.find((review) => review.id === reviewId)?.body ?? '';
   const link = overview.indexOf(`#discussion_r${id})`);

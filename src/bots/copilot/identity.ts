@@ -1,12 +1,15 @@
-import type { CheckRun, Facts } from '../../core/facts.js';
-import { accountOf } from '../reading/account.js';
+import type { CheckRun, Facts } from '../../core/pull/facts.js';
+import { accountOf } from '../parsing/account.js';
 
 export const REVIEWER = 'copilot-pull-request-reviewer';
 
 /** REST calls the same account `Copilot` on inline comments and review requests. */
 export const account = accountOf(REVIEWER, 'copilot');
 
-/** Any workflow can name a job after the reviewer, but none can have the event `dynamic`. */
+/**
+ * Tells whether a check run is really Copilot's. Any workflow can give a job that name, but only GitHub's own have
+ * the event `dynamic`.
+ */
 export function originOf(run: CheckRun, facts: Facts): 'genuine' | 'unknown' | 'other' {
   if (run.name !== REVIEWER) return 'other';
   if (run.app === REVIEWER) return 'genuine';

@@ -1,4 +1,4 @@
-import type { ReviewBot } from '../../core/review-bot.js';
+import type { ReviewBot } from '../../core/pull/reviewers/review-bot.js';
 import { hidden, inline } from './findings.js';
 import { account, ownsRun, REVIEWER } from './identity.js';
 import { progress } from './progress.js';
@@ -12,7 +12,7 @@ export const copilot: ReviewBot = {
   progress,
   inline,
   hidden,
-  // Never by comment: a mention of Copilot starts its coding agent.
+  // Copilot is never asked in a comment, because a mention starts its coding agent.
   request: () => ({ via: 'reviewer', login: `${REVIEWER}[bot]` }),
   reviewsUnasked: ({ rules: { copilotReviews: rule }, pull }) =>
     rule !== null && rule.onPush && (rule.drafts || !pull.isDraft),

@@ -1,12 +1,12 @@
-import type { CheckRun, Facts, Review } from '../../core/facts.js';
-import type { Obstacle, Progress } from '../../core/review-bot.js';
+import type { CheckRun, Facts, Review } from '../../core/pull/facts.js';
+import type { Obstacle, Progress } from '../../core/pull/reviewers/review-bot.js';
 import type { Waits } from '../../core/settings.js';
 import { account, hasPassed, originOf } from './identity.js';
 
-/** What Copilot has left at the head. */
-interface Seen {
+/** What Copilot has done about the head so far. */
+interface HeadActivity {
   isRequested: boolean;
-  /** Its runs, and those that may be its. */
+  /** Copilot's check runs, including those whose origin the token cannot verify. */
   runs: CheckRun[];
   /** The newest run, leaving out passed ones of unknown origin. */
   run: CheckRun | undefined;
@@ -25,8 +25,8 @@ export function refusalIn(body: string): { obstacle: Obstacle; sentence: string 
   return { obstacle: sentence.includes('exceeds the maximum') ? 'size' : 'refused', sentence };
 }
 
-/** The gate. The first rule that applies decides. */
-const RULES: ((seen: Seen) => Progress | false | undefined)[] = [
+/** These rules work out Copilot's progress. The first one that applies decides. */
+const RULES: ((activity: HeadActivity) => Progress | false | undefined)[] = [
   ({ isRequested }) => isRequested && { state: 'running', evidence: ['A review request is outstanding.'] },
 
   ({ runs }) => {
@@ -50,7 +50,8 @@ const RULES: ((seen: Seen) => Progress | false | undefined)[] = [
     );
   },
 
-  // After a rerun, a review from before the newest run began is not that run's, which may still follow.
+  // After a rerun, a review that is older than the newest check run belongs to an earlier one, and a new review may
+  // follow.
   ({ runs, run, review, now, settle }) => {
     if (runs.length < 2) return undefined;
     if (!run || !hasPassed(run) || (review?.submittedAt ?? Infinity) >= timeOf(run)) return undefined;
@@ -69,12 +70,14 @@ const RULES: ((seen: Seen) => Progress | false | undefined)[] = [
     );
   },
 
-  ({ run }) =>
+  ({ run, review }) =>
     run &&
     !hasPassed(run) && {
       state: 'failed',
       occurrence: `run:${run.id}`,
-      evidence: [`Review run ${run.id} concluded ${run.conclusion ?? 'nothing'}.`],
+      evidence: [
+        `Review run ${run.id} concluded ${run.conclusion ?? 'nothing'}${review ? `, so its review ${review.id} may be incomplete` : ''}.`,
+      ],
     },
 
   ({ review }) =>
@@ -103,13 +106,14 @@ function timeOf(run: CheckRun): number {
   return run.startedAt ?? run.completedAt ?? 0;
 }
 
-/** A review lags its run. */
+/** A review appears some time after its check run ends, so Copilot counts as running for `settle` longer. */
 function awaitingReview(run: CheckRun, now: number, settle: number): Progress | false {
   const until = (run.completedAt ?? timeOf(run)) + settle;
   const evidence = [`Review run ${run.id} passed, and its review may still follow.`];
   return now < until && { state: 'running', until, evidence };
 }
 
+/** Returns Copilot's newest real review of the head. */
 export function decidingReview(facts: Facts): Review | undefined {
   const opening = new Set(facts.threads.map(({ comments: [first] }) => first.reviewId));
   const replying = new Set(
@@ -125,7 +129,7 @@ export function decidingReview(facts: Facts): Review | undefined {
 
 export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progress {
   const runs = facts.checkRuns.filter((run) => originOf(run, facts) !== 'other');
-  const seen: Seen = {
+  const activity: HeadActivity = {
     isRequested: facts.reviewRequests.some(account.isAuthor),
     runs,
     run: runs
@@ -137,7 +141,7 @@ export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progr
     settle,
   };
   for (const rule of RULES) {
-    const verdict = rule(seen);
+    const verdict = rule(activity);
     if (verdict) return verdict;
   }
   return { state: 'not_started', evidence: ['The head has no review and no review run.'] };

@@ -1,7 +1,7 @@
-import type { Facts, Review } from '../../core/facts.js';
-import type { Progress } from '../../core/review-bot.js';
-import { noticeSign, noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
-import { eyesSigns, reviewSign, unknownReview, weigh, type Sign } from '../reading/signs.js';
+import type { Facts, Review } from '../../core/pull/facts.js';
+import type { Progress } from '../../core/pull/reviewers/review-bot.js';
+import { noticeSign, noticeSigns, obstacleIn, type Notices } from '../parsing/notices.js';
+import { eyesSigns, reviewSign, unknownReview, progressFrom, type Sign } from '../parsing/signs.js';
 import { account, isCodeReview } from './identity.js';
 
 const SUMMARY = /^\s*## Summary of Changes/;
@@ -18,7 +18,7 @@ export function isUnknown(review: Review): boolean {
   return body.trim() !== '' && !isCodeReview(review) && !SUMMARY.test(body) && !obstacleIn(body, NOTICES);
 }
 
-/** The shutdown holds for later pushes too, unless a review has come since. */
+/** A notice that the service has shut down applies to later pushes too, unless a review has come since. */
 function shutdownSigns(facts: Facts): Sign[] {
   const lastReview = account.reviews(facts).findLast(isCodeReview)?.submittedAt ?? 0;
   return account
@@ -31,7 +31,7 @@ export function progress(facts: Facts): Progress {
   const atHead = account.reviews(facts).filter(({ commit }) => commit === facts.pull.head);
   const others = atHead.filter((review) => !isCodeReview(review) && !SUMMARY.test(review.body));
   const comments = account.comments(facts).filter(({ body }) => !SUMMARY.test(body));
-  return weigh([
+  return progressFrom([
     ...atHead.filter(isCodeReview).map((review) => reviewSign(review, facts)),
     ...atHead.filter(isUnknown).map((review) => unknownReview(review, facts)),
     ...noticeSigns([...others, ...comments], NOTICES, facts),

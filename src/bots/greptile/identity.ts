@@ -1,16 +1,20 @@
-import type { Facts } from '../../core/facts.js';
-import { accountOf, runNamed } from '../reading/account.js';
-import { fullSha } from '../reading/marks.js';
+import type { Facts } from '../../core/pull/facts.js';
+import { accountOf, runNamed } from '../parsing/account.js';
+import { fullSha } from '../parsing/shas.js';
 
 export const account = accountOf('greptile-apps', 'greptile-apps-staging');
 
 export const ownsRun = runNamed('Greptile Review', account);
 
+/** The whole body of a review that only counts its files and comments, with or without a line of links. */
+export const TALLY =
+  /^<sub>\d+ files? reviewed, (?:(\d{1,9})|no) comments?<\/sub>(?:\s+<sub>\[.*<\/sub>)?\s*$/;
+
 export interface Summary {
   body: string;
   url: string;
   commit: string | null;
-  /** Null for one in the description, which the author can edit too. */
+  /** This is null for a summary in the pull request's description, which the author can edit too. */
   editedAt: number | null;
 }
 

@@ -1,4 +1,4 @@
-import type { ReviewBot } from '../../core/review-bot.js';
+import type { ReviewBot } from '../../core/pull/reviewers/review-bot.js';
 import { hidden, inline } from './findings.js';
 import { account, ownsRun } from './identity.js';
 import { progress, reviewsUnasked } from './progress.js';

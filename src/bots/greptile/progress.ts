@@ -1,21 +1,21 @@
-import type { Facts } from '../../core/facts.js';
-import type { Progress } from '../../core/review-bot.js';
+import type { Facts } from '../../core/pull/facts.js';
+import type { Progress } from '../../core/pull/reviewers/review-bot.js';
 import type { Waits } from '../../core/settings.js';
-import { noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
-import { countIn } from '../reading/remarks.js';
+import { noticeSigns, obstacleIn, type Notices } from '../parsing/notices.js';
+import { countIn } from '../parsing/remarks.js';
 import {
   eyesSigns,
   landed,
   reviewSign,
   runSigns,
   settling,
-  unclear,
+  inconclusive,
   unknownReview,
   unreviewedRun,
-  weigh,
+  progressFrom,
   type Sign,
-} from '../reading/signs.js';
-import { account, ownsRun, summariesOf } from './identity.js';
+} from '../parsing/signs.js';
+import { account, ownsRun, summariesOf, TALLY } from './identity.js';
 
 const REQUEST = /^@greptile/;
 const REPORT = /<!-- greptile_(?:summary|outside_diff) -->|Greptile Summary/;
@@ -28,14 +28,14 @@ export const NOTICES: Notices = [
   [/<!-- greptile-status -->[^]{0,200}Skipped:/, 'skipped'],
 ];
 
-/** Its reviews have no body. One that opened no thread only carries a reply. */
+/** A review counts only if it opened a thread or counts its comments. An empty one just carries a reply. */
 function reviewSigns(facts: Facts): Sign[] {
   const withThreads = new Set(account.threads(facts).map(({ comments: [first] }) => first.reviewId));
   return account
     .reviews(facts)
     .filter(({ commit, body }) => commit === facts.pull.head && !obstacleIn(body, NOTICES))
     .flatMap((review) => {
-      if (withThreads.has(review.id)) return [reviewSign(review, facts)];
+      if (withThreads.has(review.id) || TALLY.test(review.body)) return [reviewSign(review, facts)];
       return review.body.trim() === '' ? [] : [unknownReview(review, facts)];
     });
 }
@@ -47,7 +47,7 @@ export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progr
     ...reviewSigns(facts),
     ...ofHead.map(({ editedAt }) =>
       editedAt === null
-        ? unclear(
+        ? inconclusive(
             facts.pull.pushedAt,
             'Only the description, which the author can edit, names the head as reviewed.',
           )
@@ -71,14 +71,22 @@ export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progr
     const reviewed = landed(at, `Run ${run.id} says that it reviewed the head.`);
     if (ofHead.length > 0) return [reviewed];
     const isContradicted = summaries.some(({ commit }) => commit !== null);
-    const doubt = unclear(at, `Run ${run.id} is done, but its summary names an older commit.`);
+    const doubt = inconclusive(at, `Run ${run.id} is done, but its summary names an older commit.`);
     return settling(at, facts, settle, [isContradicted ? doubt : reviewed]);
   });
 
-  return weigh([...verdicts, ...runs, ...noticeSigns(posts, NOTICES, facts), ...eyesSigns(account, facts)]);
+  return progressFrom([
+    ...verdicts,
+    ...runs,
+    ...noticeSigns(posts, NOTICES, facts),
+    ...eyesSigns(account, facts),
+  ]);
 }
 
-/** Reviewing pushes is a setting. It shows in more reviews than the opening and the requests explain. */
+/**
+ * Whether Greptile reviews each push is a setting. It is on if there are more reviews than the first and the
+ * requested ones.
+ */
 export function reviewsUnasked(facts: Facts): boolean {
   const requests = facts.comments.filter(({ body }) => REQUEST.test(body)).length;
   return (

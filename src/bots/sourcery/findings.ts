@@ -1,18 +1,18 @@
-import type { Facts, Review, Thread } from '../../core/facts.js';
-import type { HiddenRemark, Remark } from '../../core/review-bot.js';
+import type { Facts, Review, Thread } from '../../core/pull/facts.js';
+import type { HiddenRemark, Remark } from '../../core/pull/reviewers/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { byCommit } from '../reading/groups.js';
-import { before, itemsOf, withUnixLines } from '../reading/markdown.js';
+import { byCommit } from '../parsing/groups.js';
+import { before, itemsOf, withUnixLines } from '../parsing/markdown.js';
 import {
-  NOWHERE,
+  NO_PLACE,
   postedIn,
   remarkOf,
-  shortfall,
+  missedFindings,
   unknownLayout,
-  unread,
-  type Entry,
-} from '../reading/remarks.js';
-import { readSections } from '../reading/sections.js';
+  unparsed,
+  type BodyEntry,
+} from '../parsing/remarks.js';
+import { readSections } from '../parsing/sections.js';
 import { account, isFullReview } from './identity.js';
 import { isUnknown } from './progress.js';
 
@@ -39,7 +39,7 @@ function bulletsIn(text: string): string[] {
   return itemsOf(text, /^[-*] /gm).map((item) => item.text.trim().replace(LINK, ''));
 }
 
-function entriesOf(body: string, threads: Thread[]): Entry[] {
+function entriesOf(body: string, threads: Thread[]): BodyEntry[] {
   const text = withUnixLines(body).trim();
   const groups = itemsOf(before(text, FEEDBACK_END), GROUP);
   const bullets = (isSecurity: boolean): string[] => {
@@ -61,11 +61,11 @@ function entriesOf(body: string, threads: Thread[]): Entry[] {
     ? general.length === 0
     : declared + general.length + threads.length === 0 && !greeting.includes('look great');
   return [
-    ...security.map((bullet) => ({ ...NOWHERE, ...remarkOf(bullet, 'high') })),
-    ...general.map((bullet) => ({ ...NOWHERE, ...remarkOf(bullet, null) })),
+    ...security.map((bullet) => ({ ...NO_PLACE, ...remarkOf(bullet, 'high') })),
+    ...general.map((bullet) => ({ ...NO_PLACE, ...remarkOf(bullet, null) })),
     ...(isSilent
-      ? [unread(body, 'The review does not say that all is well, but togreen found no feedback in it.')]
-      : shortfall(body, declared, threads.length + security.length)),
+      ? [unparsed(body, 'The review does not say that all is well, but togreen found no feedback in it.')]
+      : missedFindings(body, declared, threads.length + security.length)),
     ...readSections(body, { prose: PROSE }),
   ];
 }

@@ -1,5 +1,5 @@
-import type { Review } from '../../core/facts.js';
-import { accountOf, runNamed } from '../reading/account.js';
+import type { Review } from '../../core/pull/facts.js';
+import { accountOf, runNamed } from '../parsing/account.js';
 
 export const account = accountOf('sourcery-ai');
 

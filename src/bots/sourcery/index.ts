@@ -1,4 +1,4 @@
-import type { ReviewBot } from '../../core/review-bot.js';
+import type { ReviewBot } from '../../core/pull/reviewers/review-bot.js';
 import { hidden, inline } from './findings.js';
 import { account, ownsRun } from './identity.js';
 import { progress } from './progress.js';
@@ -6,6 +6,7 @@ import { progress } from './progress.js';
 export const sourcery: ReviewBot = {
   id: 'sourcery',
   name: 'Sourcery',
+  ignoresApps: true,
   isAuthor: account.isAuthor,
   ownsRun,
   ownsStatus: () => false,

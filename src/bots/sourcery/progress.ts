@@ -1,11 +1,18 @@
-import type { Facts, Review } from '../../core/facts.js';
-import type { Progress } from '../../core/review-bot.js';
+import type { Facts, Review } from '../../core/pull/facts.js';
+import type { Progress } from '../../core/pull/reviewers/review-bot.js';
 import type { Waits } from '../../core/settings.js';
-import { noticeSigns, obstacleIn, type Notices } from '../reading/notices.js';
-import { reviewSign, runSigns, settling, unknownReview, unreviewedRun, weigh } from '../reading/signs.js';
+import { noticeSigns, obstacleIn, type Notices } from '../parsing/notices.js';
+import {
+  reviewSign,
+  runSigns,
+  settling,
+  unknownReview,
+  unreviewedRun,
+  progressFrom,
+} from '../parsing/signs.js';
 import { account, isFullReview, ownsRun } from './identity.js';
 
-/** An approval of a push that it did not review in full. */
+/** Sourcery posts this to approve a push that it did not review in full. */
 const QUICK_CHECK = /^### Sourcery assessment\s+\*\*Approved\.\*\*/;
 
 const NOTICES: Notices = [
@@ -32,5 +39,5 @@ export function progress(facts: Facts, { settle }: Pick<Waits, 'settle'>): Progr
     return full.some((sign) => sign.at >= (run.startedAt ?? 0)) ? [] : [unreviewedRun(run, at)];
   });
 
-  return weigh([...full, ...unknown, ...runs, ...noticeSigns(atHead, NOTICES, facts)]);
+  return progressFrom([...full, ...unknown, ...runs, ...noticeSigns(atHead, NOTICES, facts)]);
 }

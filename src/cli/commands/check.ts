@@ -9,7 +9,7 @@ import { checkView } from '../view/findings.js';
 export function check(program: Command, io: Io): void {
   addReadingFlags(program.command('check [pr]'))
     .description("the reviewers' verdict at the head, less settled findings")
-    .option('--explain', 'show the evidence behind each verdict')
+    .option('--explain', 'show the evidence behind each verdict, and the table of checks')
     .option('--record <file>', 'save a redacted snapshot for a bug report')
     .addHelpText('after', '\nExample:\n  togreen check acme/shop#12 --explain')
     .action(async (pr: string | undefined, flags: { explain?: boolean; record?: string }) => {

@@ -1,11 +1,11 @@
 import { Argument, type Command } from 'commander';
 import { TogreenError } from '../../core/errors.js';
-import { type Tier, TIERS } from '../../core/finding.js';
+import { type Tier, TIERS } from '../../core/pull/finding.js';
 import { listed } from '../../core/words.js';
 import type { Togreen } from '../../index.js';
 import { EXIT, type Io } from '../io.js';
 
-/** What a person can say about findings. */
+/** Defines the commands that decide on findings, such as `approve` and `reject`. */
 export function decisions(program: Command, io: Io): void {
   const send = async (past: string, decide: (togreen: Togreen) => Promise<string[]>): Promise<void> => {
     process.exitCode = await io.withClient(async (togreen) => {
@@ -18,7 +18,7 @@ export function decisions(program: Command, io: Io): void {
 
   program
     .command('approve <pr> [finding...]')
-    .description('accept prepared diffs; <id>@<digest> accepts only that very diff')
+    .description('accept prepared diffs and replies; <id>@<digest> accepts only that very one')
     .option('--all', 'accept all that wait now')
     .action((pr: string, findings: string[], { all = false }: { all?: boolean }) => {
       if (all === findings.length > 0)

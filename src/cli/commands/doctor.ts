@@ -10,8 +10,8 @@ export function doctor(program: Command, io: Io): void {
     .command('doctor')
     .description('what is missing, and how to fix it')
     .action(async () => {
-      const { examine } = await import('../examine.js');
-      const checks = await examine(process.env, process.cwd());
+      const { diagnoseSetup } = await import('../diagnose-setup.js');
+      const checks = await diagnoseSetup(process.env, process.cwd());
       const ok = checks.every(({ state }) => state !== 'problem');
       io.result({ ok, checks }, () =>
         table(

@@ -6,7 +6,7 @@ export function down(program: Command, io: Io): void {
     .command('down')
     .description('stop the embedded service; its runs go on with the next command')
     .action(async () => {
-      const { stopService } = await import('../../service/index.js');
+      const { stopService } = await import('../../temporal/index.js');
       const stopped = await stopService(process.env);
       io.result({ stopped }, () =>
         stopped ? 'Stopped. Runs are kept, and go on with the next command.' : 'It was not running.',

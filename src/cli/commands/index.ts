@@ -20,7 +20,10 @@ import { triage } from './triage.js';
 import { why } from './why.js';
 import { worker } from './worker.js';
 
-/** Each loads its heavy modules only when it runs. */
+/**
+ * Each of these defines commands. Heavy modules are loaded only when a command runs, so that the CLI starts
+ * quickly.
+ */
 export const COMMANDS: ((program: Command, io: Io) => void)[] = [
   ...[drive, check, triage, why, status, list],
   ...[decisions, steering],

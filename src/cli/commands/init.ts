@@ -2,7 +2,6 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { rootOf } from '../../config/clone.js';
-import { starterConfig } from '../../config/starter.js';
 import { messageOf, TogreenError } from '../../core/errors.js';
 import type { Io } from '../io.js';
 
@@ -12,6 +11,7 @@ export function init(program: Command, io: Io): void {
     .description("write this repository's .github/togreen.yml")
     .action(async () => {
       const { REPOSITORY_CONFIG_PATHS, readWorkingConfig } = await import('../../config/settings.js');
+      const { starterConfig } = await import('../../config/starter.js');
       const root = await rootOf({ cwd: process.cwd(), env: process.env });
       const existing = await readWorkingConfig(root);
       if (existing)

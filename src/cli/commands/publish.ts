@@ -46,7 +46,7 @@ export function publish(program: Command, io: Io): void {
     });
 }
 
-/** Ctrl-C ends the work in order, so that no scratch checkout is left behind. */
+/** Publishes, and turns Ctrl-C into a clean abort so that no temporary checkout is left behind. */
 async function publishUntilInterrupted(togreen: Togreen, options: PublishOptions): Promise<Published> {
   const controller = new AbortController();
   const interrupt = (): void =>

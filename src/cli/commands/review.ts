@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Reviewed } from '../../client/review.js';
-import { placeOf } from '../../core/finding.js';
+import { placeOf } from '../../core/pull/finding.js';
 import { shortSha } from '../../core/words.js';
 import { EXIT, type Io } from '../io.js';
 import { settingsFrom } from '../setting-flags.js';

@@ -25,7 +25,7 @@ export function serve(program: Command, io: Io): void {
       io.result({ url: server.url }, () => `Serving on ${server.url}. Ctrl-C stops.`);
       await stopped;
       await server.close();
-      // Nudges that are still to be sent must not keep it alive: the runs poll as well.
+      // Exit without waiting for nudges that are not sent yet, since the runs also poll GitHub.
       process.exit();
     });
 }
@@ -35,7 +35,7 @@ function portOf(text: string): number {
   throw new InvalidArgumentError(`Use a number from 0 to ${HIGHEST_PORT}.`);
 }
 
-/** Node takes an empty host, as an unset shell variable leaves it, for every address. */
+/** Refuses an empty host, as from an unset shell variable, since Node would then listen on every address. */
 function hostOf(text: string): string {
   if (text.trim() !== '') return text;
   throw new InvalidArgumentError('Name an address, such as 0.0.0.0.');

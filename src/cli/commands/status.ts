@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { FINISHED } from '../../core/run/step.js';
 import type { RunStatus, Togreen } from '../../index.js';
 import { EXIT, type ExitCode, type Io } from '../io.js';
-import { approvalView, awaitedIn, statusView } from '../view/status.js';
+import { approvalView, replyView, waitingForApproval, waitingReplies, statusView } from '../view/status.js';
 
 export function status(program: Command, io: Io): void {
   program
@@ -23,8 +23,9 @@ export async function printStatus(
   run: RunStatus,
 ): Promise<ExitCode> {
   const diffs = new Map<string, string>();
-  for (const { id, digest } of FINISHED.includes(run.state) ? [] : awaitedIn(run)) {
-    diffs.set(id, (await togreen.diff(pr, digest)) ?? '');
+  for (const { id, digest } of FINISHED.includes(run.state) ? [] : waitingForApproval(run)) {
+    const diff = await togreen.diff(pr, digest);
+    if (diff !== null) diffs.set(id, diff);
   }
   const findings = run.findings.map((finding) => ({ ...finding, diff: diffs.get(finding.id) }));
   io.result({ ...run, findings }, () => {
@@ -34,7 +35,16 @@ export async function printStatus(
         ? []
         : `${approvalView(finding, diff)}\nTo accept exactly this diff: ${command}`;
     });
-    return [statusView(run, io.columns), ...approvals].join('\n\n');
+    const pull = run.url ?? pr ?? '<pr>';
+    const replies = waitingReplies(run).map((finding) =>
+      [
+        replyView(finding),
+        `To send it: togreen approve ${pull} ${finding.id}@${finding.reply.digest}`,
+        `To decline in your own words: togreen reject ${pull} ${finding.id} --reason "…"`,
+        `To have it fixed: togreen retry ${pull} ${finding.id}`,
+      ].join('\n'),
+    );
+    return [statusView(run, io.columns), ...approvals, ...replies].join('\n\n');
   });
   return exitCodeOfState(run);
 }

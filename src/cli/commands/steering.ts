@@ -15,10 +15,12 @@ const SIGNALS = [
     help: 'go on after a pause or an error, or try again what was given up',
     said: 'Resumed.',
   },
-  { verb: 'cancel', help: 'end the run; what it has pushed and said stays', said: 'Cancelled.' },
 ] as const;
 
-/** What a person can say about a run as a whole. */
+const NOT_ENDED =
+  'The run has not ended yet. It is told to, and ends as soon as a worker gets to it; `togreen status` shows when.';
+
+/** Defines the commands that steer a whole run, such as `pause` and `cancel`. */
 export function steering(program: Command, io: Io): void {
   const send = async (said: string, steer: (togreen: Togreen) => Promise<void>): Promise<void> => {
     process.exitCode = await io.withClient(async (togreen) => {
@@ -41,4 +43,14 @@ export function steering(program: Command, io: Io): void {
       .description(help)
       .action((pr: string | undefined) => send(said, (togreen) => togreen[verb](pr)));
   }
+  program
+    .command('cancel [pr]')
+    .description('end the run; what it has pushed and said stays')
+    .action(async (pr: string | undefined) => {
+      process.exitCode = await io.withClient(async (togreen) => {
+        const { hasEnded } = await togreen.cancel(pr);
+        io.result({ ok: true, hasEnded }, () => (hasEnded ? 'Cancelled.' : NOT_ENDED));
+        return EXIT.done;
+      });
+    });
 }

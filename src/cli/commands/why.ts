@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import colors from 'picocolors';
-import { PASSING_BLOCKERS } from '../../core/blocker-kinds.js';
+import { TRANSIENT_BLOCKERS } from '../../core/pull/blocker-kinds.js';
 import { shortSha } from '../../core/words.js';
 import type { WhyResult } from '../../index.js';
 import { EXIT, type Io } from '../io.js';
+import { checksView } from '../view/checks.js';
 import { plain } from '../view/text.js';
 
 export function why(program: Command, io: Io): void {
@@ -15,14 +16,14 @@ export function why(program: Command, io: Io): void {
         const result = await togreen.why(pr);
         io.result(result, () => whyView(result));
         if (result.blockers.length === 0) return EXIT.done;
-        return result.blockers.every(({ kind }) => PASSING_BLOCKERS.includes(kind))
+        return result.blockers.every(({ kind }) => TRANSIENT_BLOCKERS.includes(kind))
           ? EXIT.noVerdict
           : EXIT.needsWork;
       });
     });
 }
 
-function whyView({ head, blockers, notes }: WhyResult): string {
+function whyView({ head, blockers, checks, notes }: WhyResult): string {
   const items = blockers.map(({ kind, detail, next, url }, index) =>
     [
       `${index + 1}. ${colors.bold(kind)}${index === 0 ? colors.yellow('  (next)') : ''}`,
@@ -34,5 +35,5 @@ function whyView({ head, blockers, notes }: WhyResult): string {
     blockers.length === 0
       ? colors.green(`Nothing blocks ${shortSha(head)}.`)
       : `Blocked at ${shortSha(head)}:`;
-  return [title, ...items, ...notes.map(plain)].join('\n');
+  return `${[title, ...items, ...notes.map(plain)].join('\n')}\n\n${checksView(checks)}`;
 }

@@ -1,20 +1,34 @@
 import type { Command } from 'commander';
+import { telemetryOf } from '../../config/telemetry.js';
 import type { Io } from '../io.js';
 
 export function worker(program: Command, io: Io): void {
   program
     .command('worker')
     .description('run a worker in the foreground, for the server in TEMPORAL_ADDRESS or the embedded one')
-    .action(async () => {
+    .option('--metrics-port <port>', 'serve Prometheus metrics at /metrics on this port')
+    .option('--metrics-host <ip>', 'the address to serve them on (default: 127.0.0.1)')
+    .addHelpText(
+      'after',
+      '\nThe log goes to stderr as JSON lines. TOGREEN_LOG_LEVEL=debug adds each decision.',
+    )
+    .action(async (flags: { metricsPort?: string; metricsHost?: string }) => {
+      const env = {
+        ...process.env,
+        TOGREEN_METRICS_PORT: flags.metricsPort ?? process.env.TOGREEN_METRICS_PORT,
+        TOGREEN_METRICS_HOST: flags.metricsHost ?? process.env.TOGREEN_METRICS_HOST,
+      };
+      // Bad input is refused before the embedded server is started for this worker.
+      telemetryOf(env);
       const { findCredentials } = await import('../../config/github.js');
-      await findCredentials(process.env);
+      await findCredentials(env);
       const [{ workerEnv }, { runWorker }] = await Promise.all([
-        import('../../service/index.js'),
-        import('../../worker/index.js'),
+        import('../../temporal/index.js'),
+        import('../../temporal/worker/index.js'),
       ]);
       const stopping = new AbortController();
       for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stopping.abort());
-      await runWorker(await workerEnv(process.env, (line) => io.progress(line)), {
+      await runWorker(await workerEnv(env, (line) => io.progress(line)), {
         signal: stopping.signal,
         onReady: (place) =>
           io.result(place, () => `Working on ${place.taskQueue} at ${place.address}. Ctrl-C stops.`),

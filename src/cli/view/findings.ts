@@ -1,9 +1,10 @@
 import colors from 'picocolors';
-import { placeOf, type Score, type Tier } from '../../core/finding.js';
+import { placeOf, type Score, type Tier } from '../../core/pull/finding.js';
 import { arithmeticOf } from '../../core/triage/tiers.js';
 import { counted, shortSha } from '../../core/words.js';
 import type { CheckResult, TriageResult } from '../../index.js';
-import type { OpenFinding } from '../../inspect/check.js';
+import type { OpenFinding } from '../../queries/check.js';
+import { checksView } from './checks.js';
 import { plain, table } from './text.js';
 
 const TIER_COLOURS = { auto: colors.green, confirm: colors.yellow, human: colors.magenta };
@@ -21,7 +22,8 @@ export function checkView(result: CheckResult, explain: boolean): string {
     const raw = finding.warning === undefined ? '' : `\n${plain(finding.body).replace(/^/gm, '    ')}`;
     return findingLine(finding) + (explain ? `\n  ${colors.dim(plain(finding.url))}` : '') + raw;
   });
-  return [reviewersView(result, explain), findings.join('\n'), verdictLine(result)]
+  const checks = explain && result.checks ? checksView(result.checks) : '';
+  return [reviewersView(result, explain), checks, findings.join('\n'), verdictLine(result)]
     .filter(Boolean)
     .join('\n\n');
 }

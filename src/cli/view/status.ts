@@ -1,16 +1,25 @@
 import colors from 'picocolors';
-import { placeOf } from '../../core/finding.js';
+import { displayDiff } from '../../core/display-diff.js';
+import { placeOf } from '../../core/pull/finding.js';
 import { type FindingStatus, standingOfFinding } from '../../core/run/status.js';
 import type { RunState } from '../../core/run/step.js';
 import { shorten } from '../../core/words.js';
 import type { RunStatus } from '../../index.js';
+import { diffView } from './diff.js';
 import { scoreLine, tierLabel } from './findings.js';
-import { colouredDiff, plain, table } from './text.js';
+import { plain, table } from './text.js';
 
-export type Awaited = FindingStatus & { digest: string };
+export type WaitingFinding = FindingStatus & { digest: string };
 
-export function awaitedIn({ findings }: RunStatus): Awaited[] {
-  return findings.filter((finding): finding is Awaited => finding.digest !== null);
+export function waitingForApproval({ findings }: RunStatus): WaitingFinding[] {
+  return findings.filter((finding): finding is WaitingFinding => finding.digest !== null);
+}
+
+export type FindingWithReply = FindingStatus & { reply: NonNullable<FindingStatus['reply']> };
+
+/** A run of an older release has no `reply` field. */
+export function waitingReplies({ findings }: RunStatus): FindingWithReply[] {
+  return findings.filter((finding): finding is FindingWithReply => Boolean(finding.reply));
 }
 
 export function stateLabel(state: RunState): string {
@@ -18,10 +27,10 @@ export function stateLabel(state: RunState): string {
   return state === 'working' || state === 'waiting' ? colors.cyan(state) : colors.yellow(state);
 }
 
-export function statusView(status: RunStatus, mostColumns: number, mostRows = Infinity): string {
+export function statusView(status: RunStatus, maxColumns: number, maxRows = Infinity): string {
   const { state, findings, needs, notes, pushed, branch, costUsd } = status;
   const rows = findings
-    .slice(-mostRows)
+    .slice(-maxRows)
     .map((finding) => [
       colors.dim(finding.id),
       finding.kind === 'review' ? plain(shorten(placeOf(finding), 40)) : '',
@@ -39,7 +48,7 @@ export function statusView(status: RunStatus, mostColumns: number, mostRows = In
   ];
   return [
     `${stateLabel(state)}  ${colors.bold(plain(status.headline))}`,
-    rows.length > 0 ? table(['Finding', 'Place', 'Tier', 'Standing', ''], rows, mostColumns) : '',
+    rows.length > 0 ? table(['Finding', 'Place', 'Tier', 'Standing', ''], rows, maxColumns) : '',
     remarks.join('\n'),
   ]
     .filter(Boolean)
@@ -53,6 +62,14 @@ export function approvalView(finding: FindingStatus, diff: string): string {
     colors.bold(plain(kind === 'review' ? `${id} ${placeOf(finding)}: ${title}` : `${id}: ${title}`)),
     ...(why ? [colors.dim(why)] : []),
     plain(note ?? ''),
-    colouredDiff(diff),
+    diffView(displayDiff(diff, { isMerge: kind === 'conflict' })),
+  ].join('\n');
+}
+
+export function replyView({ id, author, title, url, reply }: FindingWithReply): string {
+  return [
+    colors.bold(plain(`${id} by ${author}: ${title}`)),
+    colors.dim(plain(url)),
+    `togreen would reply: ${plain(reply.text)}`,
   ].join('\n');
 }

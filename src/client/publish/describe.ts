@@ -1,35 +1,38 @@
 import type { Task } from '../../agents/agent.js';
 import { TogreenError } from '../../core/errors.js';
 import { keyOf } from '../../core/hash.js';
-import type { Account } from '../../core/publish/account.js';
+import type { ChangeDescription } from '../../core/publish/change-description.js';
 import { checkCitations, type LineCounts } from '../../core/publish/citations.js';
 import { evidenceOf, missingEvidence } from '../../core/publish/evidence.js';
 import type { Proposal } from '../../core/publish/proposal.js';
-import { peoplesText, type Region, sourceOf } from '../../core/publish/regions.js';
+import { textByPeople, type Region, sourceOf } from '../../core/publish/regions.js';
 import { summaryOf, titleOf } from '../../core/publish/summary.js';
 import { redact } from '../../core/redact.js';
 import { unique } from '../../core/words.js';
-import { readLinkedIssues } from '../../inspect/linked-issues.js';
+import { readLinkedIssues } from '../../queries/linked-issues.js';
 import type { Plan } from './plan.js';
-import type { Scratch } from './scratch.js';
+import type { CachedClone } from './cached-clone.js';
 
 export interface Description {
   title: string;
-  /** Empty when the pull request holds complete evidence for this very change. */
+  /**
+   * The regions to write. There are none when the pull request already holds complete evidence for this exact
+   * change.
+   */
   regions: Region[];
   missingEvidence: string[];
 }
 
-export async function describe(plan: Plan, scratch: Scratch): Promise<Description> {
+export async function describe(plan: Plan, cached: CachedClone): Promise<Description> {
   const { existing, template } = plan;
-  const proposal = await scratch.readProposal();
+  const proposal = await cached.readProposal();
   const { head, mergeBase, diff, files, commits } = proposal;
-  const written = peoplesText(existing?.body ?? '');
+  const written = textByPeople(existing?.body ?? '');
   const issue = await readLinkedIssues(
     plan.repo,
     [written, ...commits.map(({ message }) => message)].join('\n'),
   );
-  // A model never says the same twice, so it is not asked the same twice.
+  // A model words its answer differently each time, so it is asked again only when its input has changed.
   const source = keyOf(head, mergeBase, issue);
   if (existing && sourceOf(existing.body, 'evidence') === source) {
     return { title: existing.title, regions: [], missingEvidence: [] };
@@ -37,7 +40,7 @@ export async function describe(plan: Plan, scratch: Scratch): Promise<Descriptio
 
   const pull = { title: existing?.title ?? titleOf(proposal, null), description: written };
   const paths = files.map(({ path }) => path);
-  const told = await askAgent(plan, scratch, pull, {
+  const answer = await askAgent(plan, cached, pull, {
     task: 'describe',
     diff,
     files: paths,
@@ -45,15 +48,15 @@ export async function describe(plan: Plan, scratch: Scratch): Promise<Descriptio
     issue,
     template,
   });
-  const account = told && checkCitations(told, files, await countLines(scratch, proposal, told));
-  const missing = missingEvidence(proposal, account);
+  const described = answer && checkCitations(answer, files, await countLines(cached, proposal, answer));
+  const missing = missingEvidence(proposal, described);
   return {
-    title: titleOf(proposal, account),
+    title: titleOf(proposal, described),
     regions: [
-      { name: 'summary', text: summaryOf(proposal, account, template) },
+      { name: 'summary', text: summaryOf(proposal, described, template) },
       {
         name: 'evidence',
-        text: evidenceOf(proposal, account),
+        text: evidenceOf(proposal, described),
         source: missing.length === 0 ? source : undefined,
       },
     ],
@@ -61,20 +64,22 @@ export async function describe(plan: Plan, scratch: Scratch): Promise<Descriptio
   };
 }
 
-/** Null if it gives no account. The branch is pushed by now, so that must not keep the draft from opening. */
+/**
+ * Returns null if the agent fails. The branch is pushed by now, so the draft must open even without its description.
+ */
 async function askAgent(
-  { agent, settings, access, repo, tell }: Plan,
-  scratch: Scratch,
+  { agent, settings, access, repo, onProgress }: Plan,
+  cached: CachedClone,
   pull: { title: string; description: string },
   task: Task<'describe'>,
-): Promise<Account | null> {
-  tell(`Describing the change (agent: ${agent.name}).`);
-  const result = await scratch
+): Promise<ChangeDescription | null> {
+  onProgress(`Describing the change (agent: ${agent.name}).`);
+  const result = await cached
     .withCheckout(({ path, gitDir, hide }) =>
       agent.run(task, {
         ...{ worktree: path, gitDir, hide, pull },
         conventions: '',
-        readAt: (commit, file) => scratch.clone.readAt(commit, file),
+        readAt: (commit, file) => cached.clone.readAt(commit, file),
         sandbox: settings.sandbox,
         passEnv: settings.passEnv,
         timeoutMs: settings.wait.agent,
@@ -91,14 +96,14 @@ async function askAgent(
     result.kind === 'unsupported'
       ? 'This agent writes none; set another `agent` for the full evidence.'
       : result.reason;
-  tell(`The description comes from the diff alone. ${redact(reason, [access.token])}`);
+  onProgress(`The description comes from the diff alone. ${redact(reason, [access.token])}`);
   return null;
 }
 
 async function countLines(
-  { clone }: Scratch,
+  { clone }: CachedClone,
   { head }: Proposal,
-  { criteria }: Account,
+  { criteria }: ChangeDescription,
 ): Promise<LineCounts> {
   const counts = new Map<string, number>();
   const paths = unique(criteria.flatMap(({ tested }) => tested.map(({ path }) => path)));

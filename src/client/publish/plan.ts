@@ -2,20 +2,21 @@ import type { Agent } from '../../agents/agent.js';
 import { chooseAgent } from '../../agents/index.js';
 import { repoOfRemote } from '../../config/reference.js';
 import { TogreenError } from '../../core/errors.js';
+import { isSameAccount } from '../../core/pull/facts.js';
 import { TEMPLATE_PATHS } from '../../core/publish/template.js';
 import type { Settings } from '../../core/settings.js';
 import type { RepoContext } from '../../github/client.js';
-import { type BranchPull, readPullsFrom } from '../../github/drafts.js';
+import { type BranchPull, readPullsFrom } from '../../github/branch-pulls.js';
 import { readDefaultBranchFile } from '../../github/files.js';
 import { readParent, readRepository } from '../../github/repository.js';
 import { readViewer } from '../../github/viewer.js';
-import type { Access } from '../../inspect/access.js';
-import { pullRefusal, repositoryRefusal } from '../../inspect/preflight.js';
-import { readSettings } from '../../inspect/settings.js';
-import type { Remote } from '../../workspace/clone.js';
+import type { Access } from '../../github/auth/access.js';
+import { pullRefusal, repositoryRefusal } from '../../queries/preflight.js';
+import { readSettings } from '../../queries/settings.js';
+import type { Remote } from '../../git/credentials.js';
 import type { PublishOptions } from '../publish.js';
 import type { Session } from '../session.js';
-import { LocalBranch } from './local.js';
+import { LocalBranch } from './local-branch.js';
 
 /** What is to be published, and where. */
 export interface Plan {
@@ -32,16 +33,18 @@ export interface Plan {
   baseTip: string;
   /** The branch's open pull request. */
   existing: BranchPull | null;
-  tell: (line: string) => void;
+  /** The pull request is, or will be, one that the token's account opened. */
+  isOwn: boolean;
+  onProgress: (line: string) => void;
 }
 
-/** Only reads. Throws if the branch cannot be published. */
+/** Gathers what publishing needs, and writes nothing. Throws if the branch cannot be published. */
 export async function planPublishing(session: Session, options: PublishOptions): Promise<Plan> {
-  const { surroundings } = session;
+  const { clientOptions } = session;
   if (options.title?.trim() === '')
     throw new TogreenError('The title is empty. Give one, or leave the option out.');
-  const branch = await LocalBranch.open(surroundings, options.signal);
-  const ref = repoOfRemote(branch.remote, surroundings);
+  const branch = await LocalBranch.open(clientOptions, options.signal);
+  const ref = repoOfRemote(branch.remote, clientOptions);
   const access = await (await session.openReader()).accessTo(ref);
   const reading = { github: access.github, ref, signal: options.signal };
   const settings = await readSettings(access, reading, options.settings ?? {});
@@ -95,7 +98,8 @@ export async function planPublishing(session: Session, options: PublishOptions):
     ...{ access, repo, remote, settings, agent, branch, head, base, baseTip, existing },
     template: template?.text ?? null,
     isPushed: tip === head,
-    tell: surroundings.onProgress,
+    isOwn: existing === null || isSameAccount(existing.author, viewer),
+    onProgress: clientOptions.onProgress,
   };
 }
 
@@ -115,7 +119,7 @@ function requireNew(
   pulls: BranchPull[],
   base: string | null,
 ): void {
-  // After a squash the commits still look new to git.
+  // After a squash merge the commits still look new to git, so GitHub's merged pull requests are checked.
   const merged = pulls.find((pull) => pull.isMerged && pull.head === head);
   if (merged)
     throw new TogreenError(`${name} is merged already, as ${merged.url}. Start a new branch for new work.`);

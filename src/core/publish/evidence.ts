@@ -1,18 +1,18 @@
-import { placeOf } from '../finding.js';
-import { quoteCode, quoteLine } from '../texts/quote.js';
+import { placeOf } from '../pull/finding.js';
+import { quoteCode, quoteLine } from '../quote.js';
 import { listed, shortSha, unique } from '../words.js';
-import { type Account, type Place, RISK_LEVELS } from './account.js';
+import { type ChangeDescription, type Citation, RISK_LEVELS } from './change-description.js';
 import { covers } from './citations.js';
 import { bullets, paragraphs, table } from './markdown.js';
 import type { Proposal, ProposedFile } from './proposal.js';
 
-const TABLE = 10_000;
-const LIST = 4000;
+const LONGEST_TABLE = 10_000;
+const LONGEST_LIST = 4000;
 const MISSING = 'Missing: nobody has assessed this.';
 
-/** What a ready pull request must record and this one does not. The account's citations are checked already. */
-export function missingEvidence({ files }: Proposal, account: Account | null): string[] {
-  const { criteria = [], risks = [], unhappyPaths = null, untested = null } = account ?? {};
+/** Lists the evidence that a ready pull request needs and this one lacks. The citations must be checked already. */
+export function missingEvidence({ files }: Proposal, described: ChangeDescription | null): string[] {
+  const { criteria = [], risks = [], unhappyPaths = null, untested = null } = described ?? {};
   const unmet = criteria
     .filter(({ met }) => met.length === 0)
     .map(({ criterion }) => `"${quoteLine(criterion, 80)}"`);
@@ -30,8 +30,8 @@ export function missingEvidence({ files }: Proposal, account: Account | null): s
   ].filter((gap) => gap !== false);
 }
 
-export function evidenceOf({ head, files }: Proposal, account: Account | null): string {
-  const { criteria = [], unhappyPaths = null, untested = null } = account ?? {};
+export function evidenceOf({ head, files }: Proposal, described: ChangeDescription | null): string {
+  const { criteria = [], unhappyPaths = null, untested = null } = described ?? {};
   const withoutTest = criteria.filter(({ tested }) => tested.length === 0);
   const criterionRows = criteria.map(({ criterion, met, tested }) => [
     quoteLine(criterion),
@@ -40,13 +40,15 @@ export function evidenceOf({ head, files }: Proposal, account: Account | null): 
   ]);
   return paragraphs([
     '## Evidence',
-    account
+    described
       ? `An agent's reading of ${shortSha(head)}. The places in the tables are checked to exist; what is said of them is not.`
       : `From the diff of ${shortSha(head)} alone: no agent has read it.`,
     '### Acceptance criteria',
-    criteria.length === 0 ? MISSING : table(['Criterion', 'Met in', 'Tested in'], criterionRows, TABLE),
+    criteria.length === 0
+      ? MISSING
+      : table(['Criterion', 'Met in', 'Tested in'], criterionRows, LONGEST_TABLE),
     '### Risk per file',
-    table(['File', 'Change', 'Risk'], riskRows(files, account), TABLE),
+    table(['File', 'Change', 'Risk'], riskRows(files, described), LONGEST_TABLE),
     '### Unhappy paths',
     listOf(unhappyPaths),
     '### Untested risks',
@@ -54,9 +56,9 @@ export function evidenceOf({ head, files }: Proposal, account: Account | null): 
   ]);
 }
 
-/** The riskiest come first, since a long table loses its end. */
-function riskRows(files: ProposedFile[], account: Account | null): string[][] {
-  const narrowestFirst = (account?.risks ?? []).toSorted((a, b) => b.path.length - a.path.length);
+/** The riskiest files come first, since a table that is too long is cut at the end. */
+function riskRows(files: ProposedFile[], described: ChangeDescription | null): string[][] {
+  const narrowestFirst = (described?.risks ?? []).toSorted((a, b) => b.path.length - a.path.length);
   const rated = files.map((file) => {
     const risk = narrowestFirst.find(({ path }) => covers(path, file.path));
     return { file, risk, rank: risk ? RISK_LEVELS.indexOf(risk.level) : -1 };
@@ -70,7 +72,7 @@ function riskRows(files: ProposedFile[], account: Account | null): string[][] {
     ]);
 }
 
-function placesOf(places: Place[]): string {
+function placesOf(places: Citation[]): string {
   return listed(unique(places.map((place) => quoteCode(placeOf(place)))));
 }
 
@@ -79,7 +81,7 @@ function listOf(items: string[] | null): string {
   return (
     bullets(
       items.map((item) => quoteLine(item, 500)),
-      LIST,
+      LONGEST_LIST,
     ) || 'The agent found none.'
   );
 }

@@ -1,5 +1,5 @@
 import type { RepoRef } from '../pull-ref.js';
-import { type ChangedFile, parsePatch } from '../triage/patch.js';
+import { type ChangedFile, parseGitDiff } from '../triage/patch.js';
 import { unique } from '../words.js';
 
 export interface ProposedFile extends ChangedFile {
@@ -17,25 +17,22 @@ export interface Proposal {
   commits: { sha: string; message: string }[];
 }
 
-const FILE_HEADER = /(?:^|\n)diff --git /;
-const HUNK_HEADER = /\n@@ \S+ \+(\d+)(?:,(\d+))? @@/g;
 const CLOSING =
   /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?:https?:\/\/(\S{1,300}?)\/issues\/|([\w./-]{1,200})?#)([1-9]\d{0,8})\b/gi;
 
 export function filesOf(diff: string): ProposedFile[] {
-  const sections = diff.split(FILE_HEADER).slice(1);
-  const files = parsePatch(diff).map(({ hunks, ...file }, index) => ({
+  const files = parseGitDiff(diff).map(({ hunks, ...file }) => ({
     ...file,
-    shown: [...(sections[index] ?? '').matchAll(HUNK_HEADER)].map(([, first, length = 1]) => ({
-      first: Number(first),
-      last: Number(first) + Number(length) - 1,
-    })),
+    shown: hunks.map(({ newStart, newLines }) => ({ first: newStart, last: newStart + newLines - 1 })),
   }));
   // A file that becomes a link is in the diff twice.
   return [...new Map(files.map((file) => [file.path, file])).values()];
 }
 
-/** The issues that a text closes, as in "Fixes #12". With `within`, also by that repository's name or address. */
+/**
+ * The issues that a text closes, as in "Fixes #12". With `within`, that repository's `owner/repo#12` and URLs count
+ * too.
+ */
 export function issuesClosedBy(text: string, within?: RepoRef): number[] {
   const visible = text.replace(/<!--[^]*?(?:-->|$)/g, '');
   const own = within

@@ -1,16 +1,23 @@
 import { keyOf } from '../hash.js';
 import { paragraphs } from './markdown.js';
 
-export type RegionName = 'summary' | 'evidence' | 'gate';
+/** Published descriptions hold the readiness check's result under this name, so it never changes. */
+export const READINESS_REGION = 'gate';
 
+export type RegionName = 'summary' | 'evidence' | typeof READINESS_REGION;
+
+/** A part of the pull request's description that togreen writes, between two HTML comments. */
 export interface Region {
   name: RegionName;
   text: string;
-  /** Names what the text was made from, if it need not be made again from the same. */
+  /** A hash of what the text was made from. While it stays the same, the text need not be made again. */
   source?: string;
 }
 
-/** Version 1, which later releases must go on reading. `digest` tells whether a person has edited the text. */
+/**
+ * Wraps a region in version 1 markers, which later releases must still read. `digest` shows whether a person has
+ * edited the text.
+ */
 function marked({ name, text, source }: Region): string {
   const fields = `digest=${digestOf(text)}${source === undefined ? '' : ` source=${source}`}`;
   return paragraphs([
@@ -20,13 +27,16 @@ function marked({ name, text, source }: Region): string {
   ]);
 }
 
-/** A start that has lost its end is no region, and does not reach for the end of a later one. */
+/**
+ * Matches one region. A start marker whose end was deleted does not match, and is not paired with a later region's
+ * end.
+ */
 function patternOf(name: string): RegExp {
   const start = String.raw`^<!-- togreen:publish:v1 ${name} digest=(\w+)(?: source=(\w+))? -->`;
   return new RegExp(`${start}((?:(?!^<!-- togreen:publish)[^])*?)^<!-- /togreen:publish ${name} -->`, 'm');
 }
 
-/** Saving in GitHub's editor changes line endings, which is no edit. */
+/** GitHub's editor changes line endings on saving, and that must not count as an edit. */
 function digestOf(text: string): string {
   return keyOf(text.replaceAll('\r\n', '\n').trim());
 }
@@ -35,25 +45,26 @@ export function sourceOf(body: string, name: RegionName): string | undefined {
   return patternOf(name).exec(body)?.[2];
 }
 
-/** All of a description that people wrote or edited. */
-export function peoplesText(body: string): string {
+/** The parts of a description that people wrote or edited. */
+export function textByPeople(body: string): string {
   const keepIfEdited = (_region: string, digest: string, _source: unknown, text: string): string =>
     digestOf(text) === digest ? '' : text;
-  return ['summary', 'evidence', 'gate']
+  return ['summary', 'evidence', READINESS_REGION]
     .reduce((rest, name) => rest.replace(patternOf(name), keepIfEdited), body)
     .trim();
 }
 
 /**
- * Whatever lies outside the regions stays byte for byte. A summary that a person wrote or edited is theirs.
- * The other regions must be true of the head, so an edited one is folded away below its successor.
+ * Writes a region into a description, and leaves all text outside the regions as it is. A summary that a person
+ * wrote or edited is kept. The other regions must describe the current head, so an edited one is replaced, and the
+ * person's version is kept below it in a collapsed block.
  */
 export function withRegion(body: string, region: Region): string {
   const isSummary = region.name === 'summary';
   const found = patternOf(region.name).exec(body);
   if (found === null) {
     if (!isSummary) return paragraphs([body, marked(region)]);
-    return peoplesText(body) === '' ? paragraphs([marked(region), body]) : body;
+    return textByPeople(body) === '' ? paragraphs([marked(region), body]) : body;
   }
   const [whole, digest, source, text = ''] = found;
   const isEdited = digestOf(text) !== digest;

@@ -1,19 +1,23 @@
-import type { Account } from './account.js';
+import type { ChangeDescription } from './change-description.js';
 import { paragraphs } from './markdown.js';
 
 export const TEMPLATE_PATHS = ['.github/', '', 'docs/'].flatMap((folder) =>
   ['pull_request_template.md', 'PULL_REQUEST_TEMPLATE.md'].map((name) => folder + name),
 );
 
-/** Comments and code blocks match too, so that a heading within them does not. */
+/** Matches headings. It also matches whole comments and code blocks, so that a heading inside one is skipped. */
 const HEADING = /<!--[^]*?-->|^```[^]*?^```|^(?:#{1,6} +(.+)|\*\*(.+)\*\*:? *)$/gm;
 const ASKS_FOR_SUMMARY = /^(summary|descri|overview|what|changes|proposed changes|purpose)/;
 
 /**
- * Puts each text under its heading. All of the template stays, and no box is ticked: that is the author's word.
- * The texts are quoted already.
+ * Puts each text under its heading. The whole template is kept, and no box is ticked, since only the author can
+ * vouch for one. The caller must have quoted the texts.
  */
-export function fillTemplate(template: string, summary: string, sections: Account['sections']): string {
+export function fillTemplate(
+  template: string,
+  summary: string,
+  sections: ChangeDescription['sections'],
+): string {
   const form = template.replaceAll('\r\n', '\n').trim();
   const headings = [...form.matchAll(HEADING)].map(([, hashed, bold]: (string | undefined)[]) =>
     nameOf(hashed ?? bold),

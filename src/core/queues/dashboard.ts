@@ -1,11 +1,14 @@
-import { quoteLine } from '../texts/quote.js';
+import { quoteLine } from '../quote.js';
 import { counted } from '../words.js';
 import { type GroupStatus, type MemberStatus, mostPressing, needsIn } from './status.js';
 
 const MOST_ROWS = 60;
 const MOST_NEEDS = 20;
 
-/** The current details of a queue or a stack. They name it, since continue-as-new drops the static summary. */
+/**
+ * The text that the Temporal UI shows for a queue or a stack. It repeats the title, since continue-as-new drops the
+ * static summary.
+ */
 export function groupDashboard(title: string, status: GroupStatus): string {
   const { state, summary, pulls } = status;
   const needs = needsIn(status).slice(0, MOST_NEEDS);
@@ -22,7 +25,7 @@ export function groupDashboard(title: string, status: GroupStatus): string {
 }
 
 function row({ number, url, title, summary, round }: MemberStatus): string {
-  // The UI gives cells no padding and the table half a page, so they are few and bring their own space.
+  // The Temporal UI gives the table half a page and no padding, so it has two columns and pads them itself.
   const cells = [
     `[#${number}](${url}) ${quoteLine(title, 30)}\u2003`,
     `${quoteLine(summary, 120)}${round > 0 ? ` (${counted(round, 'round')})` : ''}`,

@@ -1,7 +1,7 @@
 import { RUN_STATES, type RunState } from '../run/step.js';
 import { counted, listed } from '../words.js';
 import {
-  type Charter,
+  type GroupConfig,
   isLive,
   isRebaseOverdue,
   isStale,
@@ -9,9 +9,9 @@ import {
   type Member,
   type Roster,
 } from './group.js';
-import { type Place, placeOf } from './place.js';
-import { nextMoves } from './plan.js';
-import { holds, TURNS } from './turns.js';
+import { type Allowance, allowanceOf } from './allowance.js';
+import { nextActions } from './plan.js';
+import { holds, TURNS } from '../run/turns.js';
 
 export interface MemberStatus {
   number: number;
@@ -20,19 +20,19 @@ export interface MemberStatus {
   /** `blocked`: it waits for another pull request. `skipped`: it has the label that hands it to a person. */
   state: RunState | 'blocked' | 'skipped';
   summary: string;
-  /** What it needs from a person. */
+  /** What this pull request needs from a person. */
   needs: string[];
-  /** Rounds that have pushed a fix. */
+  /** How many rounds have pushed a fix. */
   round: number;
 }
 
-/** How far a queue or a stack is. */
+/** The progress of a queue or a stack. */
 export interface GroupStatus {
   /** `needs_human`: something is not done, and nothing moves until a person acts. */
   state: 'working' | 'needs_human' | 'done' | 'cancelled';
-  /** "3 pull requests: 1 working and 2 merged" */
+  /** One line for people, such as "3 pull requests: 1 working and 2 merged". */
   summary: string;
-  /** Until then it follows its runs, whatever its state. */
+  /** False while the workflow is still following its runs, which it can do in any `state`. */
   hasEnded: boolean;
   /** What the queue or the stack itself needs from a person. */
   needs: string[];
@@ -45,15 +45,15 @@ const STATES = [...RUN_STATES, 'blocked', 'skipped'] as const;
 const DONE: MemberStatus['state'][] = ['green', 'merged', 'closed', 'skipped'];
 const REBASE = 'GitHub keeps this stack linear, so togreen merges no base in. Rebase the stack.';
 
-export function groupStatusOf(charter: Charter, roster: Roster): GroupStatus {
+export function groupStatusOf(config: GroupConfig, roster: Roster): GroupStatus {
   const pulls = roster.members.map((member): MemberStatus => {
     const { number, title, url } = member.pull;
-    const standing = standingOf(charter, member, placeOf(charter, roster, member));
+    const standing = standingOf(config, member, allowanceOf(config, roster, member));
     return { number, title, url, ...standing, round: member.run?.round ?? 0 };
   });
-  const status = { summary: tally(roster, pulls), hasEnded: false, needs: [], pulls };
+  const status = { summary: summarize(roster, pulls), hasEnded: false, needs: [], pulls };
   if (roster.hold?.by === 'error') {
-    const command = charter.shape.kind === 'queue' ? 'togreen drain' : 'togreen stack';
+    const command = config.shape.kind === 'queue' ? 'togreen drain' : 'togreen stack';
     const cause = roster.hold.cause.replace('togreen resume', command);
     const need = cause.includes(command) ? cause : `${cause} Then run \`${command}\` again.`;
     return { ...status, state: 'needs_human', summary: 'parked after an error', needs: [need] };
@@ -61,7 +61,7 @@ export function groupStatusOf(charter: Charter, roster: Roster): GroupStatus {
   const isMoving =
     isStale(roster) ||
     pulls.some(({ state }) => state === 'working' || state === 'waiting') ||
-    nextMoves(charter, roster).length > 0;
+    nextActions(config, roster).length > 0;
   if (isMoving) return { ...status, state: 'working' };
   return { ...status, state: pulls.every(({ state }) => DONE.includes(state)) ? 'done' : 'needs_human' };
 }
@@ -71,7 +71,10 @@ export function needsIn({ needs, pulls }: GroupStatus): string[] {
   return [...needs, ...pulls.flatMap((pull) => pull.needs.map((need) => `#${pull.number}: ${need}`))];
 }
 
-/** For a table with too little room. They keep their order, and those that are done give way first. */
+/**
+ * Picks the members to show in a table with too little room. They keep their order, and finished ones are dropped
+ * first.
+ */
 export function mostPressing(pulls: MemberStatus[], most: number): MemberStatus[] {
   const rank = ({ state }: MemberStatus): number =>
     DONE.includes(state) ? STATES.length : STATES.indexOf(state);
@@ -79,7 +82,7 @@ export function mostPressing(pulls: MemberStatus[], most: number): MemberStatus[
   return pulls.filter((pull) => kept.has(pull));
 }
 
-function standingOf({ shape, settings }: Charter, member: Member, place: Place): Standing {
+function standingOf({ shape, settings }: GroupConfig, member: Member, allowance: Allowance): Standing {
   const { pull, run } = member;
   const as = (state: Standing['state'], summary: string, ...needs: string[]): Standing => ({
     state,
@@ -90,16 +93,18 @@ function standingOf({ shape, settings }: Charter, member: Member, place: Place):
     return as(pull.state, run?.state === pull.state ? run.summary : pull.state);
   if (shape.kind === 'queue' && pull.hasHumanLabel && !(run && isUnderWay(run.state)))
     return as('skipped', `it has the label ${settings.labels.human}`);
-  if (place.obstacle !== null) return as('needs_human', 'togreen cannot take it further', place.obstacle);
+  if (allowance.obstacle !== null)
+    return as('needs_human', 'togreen cannot take it further', allowance.obstacle);
   if (isRebaseOverdue(member, settings.wait)) return as('needs_human', 'GitHub has not rebased it', REBASE);
   if (member.awaitsRebase) return as('waiting', 'waiting for GitHub to rebase it');
-  if (place.uptake) return as('working', `taking in ${place.uptake.base}`);
+  if (allowance.baseUpdate) return as('working', `taking in ${allowance.baseUpdate.base}`);
 
-  const blocked = place.behind === null ? null : as('blocked', `waiting for #${place.behind} to land`);
-  if (!run) return (place.mayStart ? null : blocked) ?? as('working', 'starting');
+  const blocked =
+    allowance.behind === null ? null : as('blocked', `waiting for #${allowance.behind} to land`);
+  if (!run) return (allowance.mayStart ? null : blocked) ?? as('working', 'starting');
   if (run.tie === 'other') return as(run.state, `driven from elsewhere: ${run.summary}`);
   const awaited = TURNS.find((turn) => run.asked[turn] && !holds({ ...run, granted: member.granted }, turn));
-  if (run.state === 'waiting' && awaited && place.withheld.includes(awaited)) {
+  if (run.state === 'waiting' && awaited && allowance.withheld.includes(awaited)) {
     const isNative = shape.kind === 'stack' && shape.isNative;
     if (awaited === 'base' && isNative) return as('needs_human', `it does not fit on ${pull.base}`, REBASE);
     if (blocked) return blocked;
@@ -107,7 +112,7 @@ function standingOf({ shape, settings }: Charter, member: Member, place: Place):
   return as(run.state, run.summary, ...run.needs);
 }
 
-function tally({ surveyedAt }: Roster, pulls: MemberStatus[]): string {
+function summarize({ surveyedAt }: Roster, pulls: MemberStatus[]): string {
   if (surveyedAt === 0) return 'reading the pull requests';
   if (pulls.length === 0) return 'no open pull request has the label';
   const parts = STATES.flatMap((state) => {

@@ -1,103 +1,175 @@
-import type { Check } from '../ci/reading.js';
-import type { Assessment, FindingRef, Score } from '../finding.js';
-import type { GateIssue, GateVerdict, LabelChange } from '../gate/verdict.js';
+import type { Diagnosis } from '../pull/ci/cause.js';
+import type { Check } from '../pull/ci/checks.js';
+import type { Assessment, FindingRef, Score } from '../pull/finding.js';
+import type { GateIssue, GateVerdict, LabelChange } from '../pull/gate/verdict.js';
 import type { PullRef } from '../pull-ref.js';
-import type { Posting } from '../record/marker.js';
+import type { Posting } from '../pull/record/marker.js';
 import type { BotId, MergeMethod, Settings } from '../settings.js';
-import type { Snapshot } from '../snapshot.js';
-import type { Diagnosis, Entry, Slice } from './ledger.js';
+import type { Snapshot } from '../pull/snapshot.js';
+import type { Entry, PreparedFix } from './ledger.js';
+import type { RunState } from './step.js';
 
-/** Whom an action is for. */
+/** The pull request that an action works on, and the run's settings. */
 export interface Job {
   ref: PullRef;
   settings: Settings;
 }
 
-/** A finding as it is handed to the agent's side, which reads its full text from GitHub. */
-export interface Subject extends Pick<Entry, 'revision' | 'text' | 'guidance' | 'assessment' | 'score'> {
+/** A finding as an activity receives it. The activity reads the full text from GitHub. */
+export interface FindingForAgent extends Pick<
+  Entry,
+  'revision' | 'text' | 'guidance' | 'assessment' | 'score'
+> {
   finding: FindingRef;
 }
 
+/** What every step that calls the agent is given. */
 export interface AgentWork {
   head: string;
   budgetLeftUsd: number;
 }
 
-export type Worked<Done> = { costUsd: number } & (
+/**
+ * The result of a step that calls the agent. `costUsd` is all that has been paid and that the run has not counted
+ * yet.
+ */
+export type PaidResult<Done> = { costUsd: number } & (
   | ({ kind: 'done' } & Done)
   | /** Another attempt may work. */ { kind: 'failed'; reason: string }
   | /** No attempt will. */ { kind: 'refused'; reason: string }
   | { kind: 'limited'; reason: string; retryAt: number }
 );
 
-export interface FixOrder extends AgentWork {
-  subjects: Subject[];
-  /** `fix(auth)` */
+/** What a new fix is made on top of: the earlier prepared fixes, or their git tree if that is known. */
+export type FixBase = { tree: string } | { slices: PreparedFix[] };
+
+/** A `setup` or `verify` command that failed, with the end of its output. */
+export interface CommandFailure {
+  command: string;
+  output: string;
+}
+
+export interface FixRequest extends AgentWork {
+  /** The findings to fix. */
+  subjects: FindingForAgent[];
+  /** The start of the commit's subject, such as `fix(auth)`. */
   prefix: string;
-  /** The slices that this one comes after, or the tree that they make where it is known. */
-  onto: { tree: string } | { slices: Slice[] };
+  onto: FixBase;
   goal:
     { kind: 'review' } | { kind: 'ci'; checks: Check[] } | { kind: 'conflict'; base: string; tip: string };
   undoneFiles: string[];
+  /** For a second attempt: the packed patch of the first, and how `verify` failed on it. */
+  refused?: { patch: string; failure: CommandFailure };
 }
 
-export interface Fixed {
-  /** Null when nothing came of it. */
-  slice: Omit<Slice, 'approval' | 'preparedAt'> | null;
-  /** From the text and the real diff, for each finding of the slice. */
+export interface FixResult {
+  /** The fix that the agent made, or null if it made none. */
+  slice: Omit<PreparedFix, 'approval' | 'preparedAt'> | null;
+  /** The score of each fixed finding, worked out from its text and the real diff. */
   scores: Record<string, Score>;
-  /** Why the others were not fixed. */
+  /** For each finding that was not fixed, the reason. */
   unfixed: Record<string, string>;
-  /** Files that the agent changed unasked. */
+  /** Files that the agent changed without being asked. Those edits are not in the fix. */
   leftOut: string[];
 }
 
-export interface Answer {
+/** What to do in one review thread: post a reply, resolve it, or both. */
+export interface ThreadAnswer {
   id: string;
   threadId: string;
   reply: Posting | null;
   resolve: boolean;
 }
 
-export type Pushed =
-  | { kind: 'pushed'; commits: { key: string; sha: string }[]; at: number }
-  | /** Verified anew on this head; the gate runs again before the push. */ {
-      kind: 'verified';
-      trees: Record<string, string>;
-    }
+/** A prepared fix that cannot go on the present head. */
+export type UnusableFix =
   | { kind: 'stale'; key: string; /** The head has this change already. */ isEmpty?: boolean }
-  | { kind: 'broken'; key: string; reason: string };
+  | { kind: 'broken'; key: string; failure: CommandFailure };
 
-export type Merged =
-  { kind: 'merged' | 'enqueued' | 'pending' } | { kind: 'refused'; reason: string; passing: boolean };
+export type PushResult =
+  | { kind: 'pushed'; commits: { key: string; sha: string }[]; at: number }
+  | /** These slices now make trees that `verify` has not seen, so nothing was pushed. */ {
+      kind: 'unverified';
+      keys: string[];
+    }
+  | UnusableFix;
 
-/** Everything that the loop can have done, with what it is given and what comes back. */
+export type VerifyResult =
+  | { kind: 'passed'; tree: string }
+  | { kind: 'failed'; failure: CommandFailure; failsWithoutFix: boolean }
+  | /** The patch does not apply any more. */ { kind: 'stale' }
+  | /** This worker lacks the tree below the fix, and needs the slices that make it. */ {
+      kind: 'stack_lost';
+    };
+
+export type MergeResult =
+  | { kind: 'merged' | 'enqueued' }
+  | { kind: 'pending'; uuid?: string }
+  | { kind: 'refused'; reason: string; passing: boolean };
+
+interface Spending {
+  /** What the pull request has cost, by this worker's receipts. */
+  spentUsd: number;
+}
+
+/** Every activity that a run can start, with its input and its result. History stores these names and fields. */
 export interface Actions {
+  /** Reads the pull request. `known` is the digest of the snapshot that the run has. */
   observe: {
     given: { known: string | null };
-    /** `watchedMs`: how long the repository's watcher can be relied on to nudge the run. */
-    result: { digest: string; watchedMs: number; readAt: number; snapshot: Snapshot | null };
+    result: Spending & {
+      digest: string;
+      format: number;
+      /** How long the repository's watcher can be relied on to nudge the run. */
+      watchedMs: number;
+      readAt: number;
+      /** This is null if the digest equals `known`, since the run has that snapshot already. */
+      snapshot: Snapshot | null;
+    };
   };
+  /** Finds which of togreen's commits a person has reverted or removed. */
   audit: {
     given: { head: string; commits: string[] };
     result: { undone: { sha: string; files: string[] }[] };
   };
-  diagnose: { given: { head: string; checks: Check[] }; result: Record<string, Diagnosis> };
+  diagnose: {
+    given: { head: string; baseTip: string | null; checks: Check[] };
+    result: Record<string, Diagnosis>;
+  };
+  /** Has the agent find the findings in text that no adapter could parse. */
+  extract: {
+    given: AgentWork & { subject: FindingForAgent };
+    /** `doubt` says why a person must read the text all the same. */
+    result: PaidResult<{ findings: { finding: FindingRef; text: string }[]; doubt: string | null }>;
+  };
   assess: {
-    given: AgentWork & { subjects: Subject[]; others: Pick<FindingRef, 'id' | 'path' | 'line' | 'title'>[] };
-    result: Worked<{ findings: { id: string; assessment: Assessment; score: Score }[] }>;
+    given: AgentWork & {
+      subjects: FindingForAgent[];
+      others: Pick<FindingRef, 'id' | 'path' | 'line' | 'title'>[];
+    };
+    result: PaidResult<{ findings: { id: string; assessment: Assessment; score: Score }[] }>;
   };
-  fix: { given: FixOrder; result: Worked<Fixed> | { kind: 'stack_lost'; costUsd: 0 } };
+  fix: { given: FixRequest; result: PaidResult<FixResult> | { kind: 'stack_lost'; costUsd: 0 } };
+  verify: {
+    given: { head: string; onto: FixBase; slice: NonNullable<FixResult['slice']> };
+    result: VerifyResult;
+  };
+  /** Verifies the last of these prepared fixes again, because the code that it goes on top of has changed. */
+  reverify: {
+    given: { head: string; slices: PreparedFix[] };
+    result: { kind: 'passed'; key: string; tree: string } | UnusableFix;
+  };
   push: {
-    given: { head: string; branch: string; commits: { slice: Slice; message: string }[] };
-    result: Pushed;
+    given: { head: string; branch: string; commits: { slice: PreparedFix; message: string }[] };
+    result: PushResult;
   };
+  /** Files an issue for a finding that is too large to fix here. */
   defer: {
-    given: { head: string; subject: Subject; key: string };
+    given: { head: string; subject: FindingForAgent; key: string };
     result: { number: number } | { refused: string };
   };
   answer: {
-    given: { answers: Answer[] };
+    given: { answers: ThreadAnswer[] };
     result: { answered: { id: string; thread?: Entry['thread'] }[] };
   };
   requestReview: {
@@ -113,35 +185,36 @@ export interface Actions {
   rerun: { given: { id: number; attempt: number }; result: { refused?: string } };
   updateBranch: { given: { head: string }; result: { at: number; refused?: string } };
   comment: { given: Posting; result: null };
-  sweep: { given: AgentWork & { before: string; after: string; key: string }; result: { costUsd: number } };
+  /** Asks the agent for its view of the whole pull request, when the run stops at a limit. */
+  sweep: { given: AgentWork & { key: string }; result: PaidResult<{ view: string }> };
   setStatus: {
     given: { sha: string; state: 'pending' | 'success'; description: string };
     result: null;
   };
-  merge: { given: { sha: string; method: MergeMethod }; result: Merged };
+  merge: { given: { sha: string; method: MergeMethod }; result: MergeResult };
+  /** Asks what has become of a merge that GitHub makes in the background. */
+  followMerge: { given: { uuid: string }; result: MergeResult };
   deleteBranch: { given: { branch: string; base: string; tip: string }; result: { reason?: string } };
+  /** Has an agent review the head for the review gate. */
   review: {
-    /** `obstacle`: why issues would go to a person. `ruling`: the verdict, where no agent is to read. */
-    given: AgentWork & {
-      key: string;
-      obstacle: string | null;
-      ruling: Pick<GateVerdict, 'verdict' | 'reason'> | null;
-    };
-    result: { costUsd: number } & (
-      | { kind: 'done'; verdict: GateVerdict; issues: GateIssue[] }
-      | { kind: 'limited'; reason: string; retryAt: number }
-    );
+    /**
+     * `earlierVerdicts` counts this head's verdicts. Another is asked for only after a person sets the last one
+     * aside.
+     */
+    given: AgentWork & { earlierVerdicts: number };
+    result: PaidResult<{ issues: GateIssue[] }>;
   };
+  postVerdict: { given: { verdict: GateVerdict; issues: GateIssue[] }; result: null };
   label: { given: LabelChange; result: null };
   showDiff: {
-    given: Pick<Slice, 'key' | 'digest' | 'patch'> & { id: string; introduction: string };
+    given: Pick<PreparedFix, 'key' | 'digest' | 'patch' | 'merges'> & { id: string; introduction: string };
     result: null;
   };
   notify: {
     given: { state: string; summary: string; needs: string[]; url: string | null };
     result: { failure?: string };
   };
-  cleanUp: { given: null; result: null };
+  cleanUp: { given: { state: RunState }; result: Spending };
 }
 
 export type ActionName = keyof Actions;

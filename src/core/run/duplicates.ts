@@ -1,17 +1,17 @@
-import type { FindingRef } from '../finding.js';
-import { decide, entriesOf, isOpen, moveTo, reopen } from './entries.js';
+import type { FindingRef } from '../pull/finding.js';
+import { setOutcome, entriesOf, isOpen, moveTo, reopen } from './entries.js';
 import type { Entry, Ledger } from './ledger.js';
 
 const NEARBY_LINES = 10;
 
-/** A duplicate of an unsettled finding shares its outcome; one of a declined finding gets that answer. */
+/** Links a duplicate to its original, whose outcome it will share. Returns false if it must be assessed separately. */
 export function markDuplicate(ledger: Ledger, entry: Entry, of: Entry): boolean {
   const leader = (of.follows === undefined ? of : ledger.entries[of.follows]) ?? of;
-  // What comes back after its fix may mean that the fix did not work, so it is judged on its own.
+  // A finding that returns after its fix may mean that the fix did not work, so it is assessed separately.
   if (leader === entry || !isPrecedent(leader)) return false;
   if (leader.outcome && !isOpen(leader)) {
     const { disposition, issue, note } = leader.outcome;
-    decide(ledger, entry, { disposition, issue, note, see: leader.finding.url });
+    setOutcome(ledger, entry, { disposition, issue, note, see: leader.finding.url });
     return true;
   }
   moveTo(entry, 'following');
@@ -19,14 +19,19 @@ export function markDuplicate(ledger: Ledger, entry: Entry, of: Entry): boolean 
   return true;
 }
 
+/** Whether a later finding may be treated as a duplicate of this one. */
 export function isPrecedent(entry: Entry): boolean {
   const disposition = entry.outcome?.disposition;
+  // A hold and an unparsed section are no points about the code, so their outcome answers no other finding.
+  const isPoint = entry.finding.askPerson !== 'hold' && entry.finding.warning === undefined;
   return (
-    entry.kind === 'review' && (isOpen(entry) || disposition === 'rejected' || disposition === 'deferred')
+    entry.kind === 'review' &&
+    isPoint &&
+    (isOpen(entry) || disposition === 'rejected' || disposition === 'deferred')
   );
 }
 
-/** Merges what plainly says the same, with no agent. Earlier entries lead. */
+/** Links findings that are plainly duplicates, without asking the agent. The earlier one is the original. */
 export function mergeDuplicates(ledger: Ledger): void {
   const leaders = new Map<string, Entry[]>();
   const all = entriesOf(ledger).filter(isPrecedent);
@@ -36,14 +41,17 @@ export function mergeDuplicates(ledger: Ledger): void {
     const twin = marks
       .flatMap((mark) => leaders.get(mark) ?? [])
       .find((other) => isSamePoint(entry.finding, other));
-    // A person is answered afresh, and a retry by a person is not folded into anything.
+    // A person's finding always gets its own answer, and so does a finding that a person has retried.
     const mayMerge = isFresh(entry) && entry.finding.bot !== null && entry.chosenTier === undefined;
     if (mayMerge && twin && markDuplicate(ledger, entry, twin)) continue;
     for (const mark of marks) leaders.set(mark, [...(leaders.get(mark) ?? []), entry]);
   }
 }
 
-/** The same words on two lines of one review are two findings. Between commits lines move, but a fix reaches only so far. */
+/**
+ * The same words on two lines of one commit are two findings. Across commits lines move, so nearby lines count as the
+ * same.
+ */
 function isSamePoint(one: FindingRef, leader: Entry): boolean {
   const distance = Math.abs((one.line ?? 0) - (leader.finding.line ?? 0));
   if (one.commit === leader.finding.commit) return distance === 0;
@@ -60,7 +68,7 @@ export function syncFollowers(ledger: Ledger): void {
     if (entry.follows === undefined) continue;
     const leader = ledger.entries[entry.follows];
     const outcome = leader?.outcome;
-    if (!leader || outcome?.disposition === 'resolved_by_reviewer') {
+    if (!leader || outcome?.disposition === 'resolved_by_reviewer' || outcome?.silent) {
       reopen(ledger, entry);
     } else if (leader.follows !== undefined && leader.follows !== entry.finding.id) {
       entry.follows = leader.follows;
@@ -68,7 +76,7 @@ export function syncFollowers(ledger: Ledger): void {
       if (entry.stage !== 'following') moveTo(entry, 'following');
     } else if (entry.outcome?.disposition !== outcome.disposition) {
       entry.score = leader.score;
-      decide(ledger, entry, outcome);
+      setOutcome(ledger, entry, outcome);
     }
   }
 }

@@ -1,6 +1,13 @@
-import { type FindingRef, isSettled, type Tier } from '../finding.js';
-import { outcomeKey } from '../record/dispositions.js';
-import { type Entry, type Ledger, roundOf, type Slice, type Verdict } from './ledger.js';
+import { type FindingRef, isSettled, type Tier } from '../pull/finding.js';
+import { outcomeKey } from '../pull/record/dispositions.js';
+import {
+  type Entry,
+  type Ledger,
+  roundOf,
+  type PreparedFix,
+  type UnverifiedFix,
+  type OutcomeDetails,
+} from './ledger.js';
 
 export function entriesOf(ledger: Ledger, stage?: Entry['stage']): Entry[] {
   const all = Object.values(ledger.entries);
@@ -17,23 +24,38 @@ export function isOpen(entry: Entry): boolean {
   return !isSettled(entry.outcome?.disposition);
 }
 
+export function isUnreported({ outcome, reportedKey }: Entry): boolean {
+  return outcome !== undefined && outcome.key !== reportedKey;
+}
+
 export function tierOf(entry: Entry): Tier | null {
   return entry.score?.tier ?? entry.chosenTier ?? entry.recordedTier ?? null;
 }
 
-export function sliceOf(ledger: Ledger, id: string): Slice | undefined {
+export function preparedFixOf(ledger: Ledger, id: string): PreparedFix | undefined {
   return ledger.slices.find(({ changes }) => changes.some((change) => change.id === id));
 }
 
+/** The entries that nobody has changed since a step was given them. */
+export function unchangedEntries(ledger: Ledger, subjects: UnverifiedFix['subjects']): Entry[] {
+  return subjects.flatMap(({ finding, revision }) => {
+    const entry = ledger.entries[finding.id];
+    return entry?.revision === revision ? [entry] : [];
+  });
+}
+
+/** Changes an entry's stage. The new revision makes the run ignore any result for the old stage. */
 export function moveTo(entry: Entry, stage: Entry['stage']): void {
   entry.stage = stage;
   entry.failures = 0;
   entry.revision += 1;
   delete entry.outcome;
+  delete entry.proposal;
 }
 
-export function decide(ledger: Ledger, entry: Entry, verdict: Verdict): void {
-  dropSliceOf(ledger, entry);
+/** Records how a finding ends, and drops any fix that was prepared for it. */
+export function setOutcome(ledger: Ledger, entry: Entry, verdict: OutcomeDetails): void {
+  dropPreparedFixOf(ledger, entry);
   moveTo(entry, 'decided');
   const key = outcomeKey(entry.finding.id, verdict, entry.heard);
   entry.outcome = { ...verdict, key, round: roundOf(ledger), head: ledger.head?.sha ?? null };
@@ -44,20 +66,21 @@ export function decide(ledger: Ledger, entry: Entry, verdict: Verdict): void {
 }
 
 export function leaveOpen(ledger: Ledger, entry: Entry, note: string): void {
-  decide(ledger, entry, { disposition: 'left_open', note });
+  setOutcome(ledger, entry, { disposition: 'left_open', note });
 }
 
-/** Back to the start, with whatever guidance it has now. */
+/** Sends a finding back to its first stage. It keeps any guidance from a person. */
 export function reopen(ledger: Ledger, entry: Entry): void {
-  dropSliceOf(ledger, entry);
+  dropPreparedFixOf(ledger, entry);
   moveTo(entry, firstStage(entry.kind));
   delete entry.follows;
   delete entry.assessment;
   delete entry.score;
+  delete entry.isConfirmed;
 }
 
-/** Its other findings are fixed anew. */
-export function dropSlice(ledger: Ledger, slice: Slice): void {
+/** Discards a prepared fix. The findings that it covered will be fixed again. */
+export function dropPreparedFix(ledger: Ledger, slice: PreparedFix): void {
   ledger.slices = ledger.slices.filter((other) => other !== slice);
   ledger.stack = null;
   for (const { id } of slice.changes) {
@@ -66,9 +89,9 @@ export function dropSlice(ledger: Ledger, slice: Slice): void {
   }
 }
 
-export function dropSliceOf(ledger: Ledger, entry: Entry): void {
-  const slice = entry.stage === 'prepared' ? sliceOf(ledger, entry.finding.id) : undefined;
-  if (slice) dropSlice(ledger, slice);
+export function dropPreparedFixOf(ledger: Ledger, entry: Entry): void {
+  const slice = entry.stage === 'prepared' ? preparedFixOf(ledger, entry.finding.id) : undefined;
+  if (slice) dropPreparedFix(ledger, slice);
 }
 
 function firstStage(kind: Entry['kind']): Entry['stage'] {

@@ -1,50 +1,73 @@
-import type { Assessment, Disposition, FindingRef, Score, Tier } from '../finding.js';
-import type { GateVerdict } from '../gate/verdict.js';
-import type { CapOverride, Posting } from '../record/marker.js';
-import type { Progress } from '../review-bot.js';
+import type { Diagnosis } from '../pull/ci/cause.js';
+import type { Assessment, Disposition, FindingRef, Score, Tier } from '../pull/finding.js';
+import type { GateAnswer, GateVerdict } from '../pull/gate/verdict.js';
+import type { CapOverride, Posting } from '../pull/record/marker.js';
+import type { Progress } from '../pull/reviewers/review-bot.js';
 import type { BotId, Settings } from '../settings.js';
+import type { CommandFailure, FixResult, FixRequest } from './actions.js';
 
-/** All that a run remembers. It is plain JSON, and the whole of it passes through continue-as-new. */
+/**
+ * What a run remembers about its pull request, as plain JSON. Running workflows store it, so its fields must keep
+ * their names.
+ */
 export interface Ledger {
-  /** The time of its first read. */
+  /** The time of the run's first read of GitHub. */
   startedAt: number | null;
-  /** Rounds that pushed a fix. */
+  /** How many rounds have pushed a fix. */
   rounds: number;
+  /** How many of the latest rounds in a row fixed only trivial findings. */
   trivialRounds: number;
+  /** Each time that a person raised the cap on rounds. */
   overrides: CapOverride[];
   spentUsd: number;
   /** What had been spent when a person last consented to more. */
   consentedUsd: number;
+  /** How many steps that call the agent have begun. This also numbers them. */
+  calls: number;
+  /** The numbers of the agent calls whose result never reached the run. */
+  lostCalls: number[];
+  /** How many paying steps in a row have lost their worker or run past their time limit. */
+  callsCutShort: number;
+  /** Every finding that the run knows, by its id. */
   entries: Record<string, Entry>;
-  /** Prepared and not pushed, in the order in which they were made. */
-  slices: Slice[];
-  /** The git tree of the head with the slices that need no approval, while it is known. */
+  /** The one fix that the agent has made and that `verify` has not passed yet. */
+  unverified: UnverifiedFix | null;
+  /** The fixes that are prepared and not pushed yet, in the order in which they were made. */
+  slices: PreparedFix[];
+  /**
+   * The git tree of the head plus the prepared fixes that need no approval, or null if unknown. It has nothing to do
+   * with a stack of pull requests.
+   */
   stack: string | null;
   round: OpenRound;
   head: HeadState | null;
-  /** Every commit of togreen's, whatever has become of it and of its findings. */
+  /** The id of every commit that togreen has pushed, even if it was removed later. */
   pushed: string[];
   lastPush: { from: string; to: string; at: number } | null;
   /** Since when GitHub has shown a head that is not the branch's tip. */
   lagSince: number | null;
   /** Files in which a person took back a fix. Any further change to them needs approval. */
   undoneFiles: string[];
-  /** Keys of what has been said or asked, so that it happens once. */
+  /** The keys of the comments, labels and requests that have been written to GitHub, so that none is written twice. */
   said: string[];
-  /** The base that a merge may go into. */
+  /** The base branch that the run expects. It does not merge into another until a person resumes it. */
   base: string | null;
   branchUpdates: number;
   hasSeenCi: boolean;
+  /** The failures of CI for which the agent changed nothing, and what it said. It is not paid for them again. */
+  possibleFlakes: { evidence: string; answer: string }[];
+  /** Set when the agent's provider has reported a usage limit. */
   agentLimit: { until: number; reason: string } | null;
-  /** How often a person has resumed it; each time, what was given up is tried anew. */
+  /** How often a person has resumed the run. Each time, the run tries again what it had given up on. */
   resumes: number;
-  /** For each action, how it has been failing since it last worked. */
+  /** For each action, the kind of its last failure and how often it has failed in a row. */
   setbacks: Partial<Record<string, { kind: string; count: number }>>;
+  /** Set while the run is paused, by a person or after an error. */
   hold: { by: 'person' } | { by: 'error'; cause: string } | null;
   isCancelled: boolean;
-  /** Of commands that have been carried out, until they are posted. */
+  /** Replies to `/togreen` commands that still have to be posted. */
   acknowledgements: Posting[];
-  /** The label that asks for a person is togreen's own, so togreen may take it off. */
+  /** Whether togreen added the label that asks for a person. Only then may it remove that label. */
   hasHoldLabel: boolean;
   /** The key of the last notification. */
   notified: string | null;
@@ -52,12 +75,13 @@ export interface Ledger {
   notes: string[];
 }
 
-/** What the next report will tell, besides the findings. */
+/** The current round: what its report will list besides the findings. */
 export interface OpenRound {
   commits: { sha: string; subject: string }[];
+  /** Whether the round has pushed a fix, and so counts toward the cap. */
   counts: boolean;
   costUsd: number;
-  /** The head that the round answers, and what CI said of it. */
+  /** The head on which this round's fixes were made, and what CI said of it. */
   answers?: { head: string; ci: string };
   /** Attempts that came to nothing and are not counted, and edits that were left out. */
   remarks: string[];
@@ -65,35 +89,61 @@ export interface OpenRound {
   report?: Posting & { reported: Record<string, string> };
 }
 
-/** What holds for one head only. */
+/** What the run knows about one head commit. It starts empty when the head moves. */
 export interface HeadState {
   sha: string;
   since: number;
   /** Someone else made this head, or the run is new, so a fix may have been taken back. */
   needsAudit: boolean;
-  reviews: Partial<Record<BotId, ReviewWatch>>;
+  reviews: Partial<Record<BotId, ReviewAttempts>>;
   /** A person resumed the run, so a bot that refused is asked again. */
   isForgiven: boolean;
+  /** A hash of the checks' states, and since when it has stayed the same. */
   ci: { signature: string; since: number };
   diagnoses: Record<string, Diagnosis>;
   reruns: Record<number, { attempt: number; refused?: string }>;
+  /** What a person has decided about checks that were in doubt, by their keys. */
+  decidedChecks?: Record<string, 'waived' | 'needed'>;
+  /** When the run last resolved a thread. */
+  resolvedAt?: number;
   /** The commit status that was last set, which a read may not show yet. */
   status?: string;
-  /** The gate's newest verdict, and the key of one that a person wants made anew. */
+  /** The review gate's newest verdict on this head. */
   verdict?: GateVerdict;
+  /** The key of a verdict that a person has set aside, so that the gate reviews again. */
   voidVerdict?: string;
+  /** The agent's work at the gate, kept until its verdict is posted. `answer` is null while another attempt is due. */
+  gateReview?: { earlierVerdicts: number; attempts: number; answer: GateAnswer | null };
+  /** The agent's view of the pull request, kept until the comment with this key is posted. */
+  sweep?: { key: string; view: string };
   /** Since when mergeability has been unknown, and the merge blocked for no visible reason. */
   unknownSince?: number;
   blockedSince?: number;
   /** When the gate last posted a review. */
   reviewedAt?: number;
+  /** When the run asked GitHub to update the branch, and why GitHub refused, if it did. */
   update: { at: number; refused?: string } | null;
-  merge: { at: number; refused?: string } | null;
+  merge: MergeAttempt | null;
   /** Ejections from the merge queue up to this time have been dealt with. */
   dequeueSeen: number;
 }
 
-export interface ReviewWatch {
+/** The run's latest request to merge the head. */
+export interface MergeAttempt {
+  /** When the run last sent it or asked about it. */
+  at: number;
+  /** How many requests the run has begun for this head, whether or not their answers came. */
+  count?: number;
+  /** Set while GitHub works on it in the background. */
+  pending?: { uuid: string; since: number };
+  /** Why it failed, if another try may succeed. */
+  failure?: string;
+  /** Why GitHub refused, if another try would end the same way. */
+  refused?: string;
+}
+
+/** The run's attempts to get one bot's review of the head. */
+export interface ReviewAttempts {
   /** When the present attempt began. */
   since: number;
   /** Requests made, and how many of them followed a failure or a time-out. */
@@ -106,29 +156,46 @@ export interface ReviewWatch {
   state?: Progress['state'];
 }
 
-export type Diagnosis =
-  { kind: 'infrastructure' | 'real' | 'base_too' } | { kind: 'unreadable'; cause: string };
-
-/** A finding on its way to a disposition. Red CI and a conflict take the same way, so people steer them alike. */
+/**
+ * One finding, and how far the run has got with it. Red CI, a conflict and a check that a person may waive are entries
+ * too, so the same commands work on them.
+ */
 export interface Entry {
-  kind: 'review' | 'ci' | 'conflict';
+  kind: 'review' | 'ci' | 'conflict' | 'waiver';
   finding: FindingRef;
-  stage: 'collected' | 'following' | 'accepted' | 'prepared' | 'deferring' | 'decided';
-  /** Rises when a person or a new head overtakes work in flight, whose result is then dropped. */
+  stage:
+    | /** Its adapter could not parse it, and the agent has yet to look for findings in it. */ 'unparsed'
+    | /** The agent has found the findings in `parts` in it, and it is settled when they are. */ 'split'
+    | 'collected'
+    | 'following'
+    | 'accepted'
+    | 'prepared'
+    | /** The reply in `proposal` waits for the operator. */ 'proposed'
+    | 'deferring'
+    | 'decided';
+  parts?: string[];
+  /** For a waiver: the keys of the checks that it is about. */
+  checkKeys?: string[];
+  proposal?: OutcomeDetails;
+  /** The operator has approved its outcome, or chosen it. */
+  isConfirmed?: boolean;
+  /** This rises with each change of stage. A step's result for an older revision is dropped. */
   revision: number;
   /** Failed attempts of the agent at this stage. */
   failures: number;
   text?: string;
   assessment?: Assessment;
   score?: Score;
-  /** The tier that a person gave it, and the one that an earlier run did. */
+  /** The tier that a person chose. */
   chosenTier?: Tier;
+  /** The tier that an earlier run recorded on the pull request. */
   recordedTier?: Tier;
   guidance?: string;
+  /** Identifies the reply that `guidance` came from, so that each reply is acted on once. */
   heard?: string;
   /** The finding that this one repeats, and whose outcome it shares. */
   follows?: string;
-  /** It gets a slice of its own. */
+  /** The finding must be fixed in a commit of its own. */
   isAlone?: boolean;
   outcome?: Outcome;
   /** The keys of the outcomes last written to its thread and to a report. */
@@ -137,7 +204,8 @@ export interface Entry {
   thread?: 'resolved' | { refused: string };
 }
 
-export interface Verdict {
+/** How a finding ended, and why. */
+export interface OutcomeDetails {
   disposition: Disposition;
   /** The reason, or what changed. */
   note: string;
@@ -150,31 +218,48 @@ export interface Verdict {
   undone?: boolean;
   /** A new head does not reopen it. */
   isFinal?: boolean;
+  /** The remark asks for nothing, so it gets no reply and no line in a report. */
+  silent?: boolean;
 }
 
-export interface Outcome extends Verdict {
+export interface Outcome extends OutcomeDetails {
   key: string;
   round: number;
   /** The head that it was decided at. */
   head: string | null;
 }
 
-/** One commit to be. It holds its patch, so any worker can push it and the loss of a disk loses nothing. */
-export interface Slice {
+/**
+ * A fix that will become one commit. Stored fields call it a `slice`. It holds its own patch, so any worker can push
+ * it.
+ */
+export interface PreparedFix {
   key: string;
   kind: Entry['kind'];
   subject: string;
   changes: { id: string; outcome: 'fixed' | 'partial'; summary: string }[];
-  /** Gzipped and in base64. */
+  /** The patch, gzipped and in base64. */
   patch: string;
-  /** Names the patch in an approval. */
+  /** A hash of the patch, by which an approval names the exact diff. */
   digest: string;
-  /** For a merge: the commit of the base. The patch resolves git's own conflict markers. */
+  /** For a merge: the commit of the base. The patch resolves the conflict markers. */
   merges?: string;
   /** The tree on which `verify` passed. */
   tree: string;
+  /** The code that this fix goes on top of has changed, so `verify` must run again before the push. */
+  needsVerify?: boolean;
   approval: 'needless' | 'awaited' | 'given';
   preparedAt: number;
+}
+
+/** An agent's fix. It is in the ledger from the moment it is paid for, so that any worker can verify it. */
+export interface UnverifiedFix extends FixResult, Pick<FixRequest, 'prefix' | 'goal'> {
+  slice: NonNullable<FixResult['slice']>;
+  /** The findings that it was made for, as they stood then. */
+  subjects: { finding: { id: string }; revision: number }[];
+  isSecondAttempt: boolean;
+  /** How `verify` failed. The agent gets that back once. */
+  failure: CommandFailure | null;
 }
 
 const KEPT_NOTES = 10;
@@ -191,7 +276,11 @@ export function emptyLedger(): Ledger {
     overrides: [],
     spentUsd: 0,
     consentedUsd: 0,
+    calls: 0,
+    lostCalls: [],
+    callsCutShort: 0,
     entries: {},
+    unverified: null,
     slices: [],
     stack: null,
     round: emptyRound(),
@@ -204,6 +293,7 @@ export function emptyLedger(): Ledger {
     base: null,
     branchUpdates: 0,
     hasSeenCi: false,
+    possibleFlakes: [],
     agentLimit: null,
     resumes: 0,
     setbacks: {},
@@ -236,7 +326,7 @@ export function capOf(ledger: Pick<Ledger, 'overrides'>, settings: Settings): nu
   return Math.max(settings.maxRounds, ...ledger.overrides.map(({ to }) => to));
 }
 
-/** The round under way. One that pushes no fix leaves its number to the next. */
+/** The number of the current round. A round that pushes no fix leaves its number to the next. */
 export function roundOf(ledger: Ledger): number {
   return ledger.round.counts ? ledger.rounds : ledger.rounds + 1;
 }

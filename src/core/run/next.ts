@@ -1,7 +1,6 @@
 import type { Settings } from '../settings.js';
-import type { Snapshot } from '../snapshot.js';
-import { listed } from '../words.js';
-import { concernsOf } from './concerns.js';
+import type { Snapshot } from '../pull/snapshot.js';
+import { findReasons } from './find-reasons.js';
 import type { Ledger } from './ledger.js';
 import {
   answerThreads,
@@ -11,25 +10,28 @@ import {
   reportPushedRound,
   reportRound,
 } from './rules/answering.js';
-import { endGreen, endOutside, stopAtLimit } from './rules/ending.js';
+import { endGreen, endIfNotOpen, stopAtLimit } from './rules/ending.js';
 import {
   assessFindings,
   assessLeftovers,
   auditFixes,
+  extractFindings,
+  finishFix,
   fixFindings,
-  pushSlices,
+  pushFixes,
   resolveConflict,
 } from './rules/fixing.js';
-import { labelVerdict, runGate } from './rules/gating.js';
-import { heedPeople, showDiffs, standStill } from './rules/inbox.js';
-import { awaitMergeQueue } from './rules/merging.js';
-import { diagnoseCi, requestReviews, rerunCi, updateBranch } from './rules/prompting.js';
-import { publishStatus, sayOnce, withdrawStatus } from './rules/telling.js';
+import { labelVerdict, runGate } from './rules/review-gate.js';
+import { acknowledgeCommands, showDiffs, holdIfPaused } from './rules/people.js';
+import { awaitMergeQueue, followMerge } from './rules/merging.js';
+import { diagnoseCi, requestReviews, rerunCi, updateBranch } from './rules/requests.js';
+import { publishStatus, postNotices, withdrawStatus } from './rules/notices.js';
 import { awaitAgent, awaitAnswers, awaitHead } from './rules/waiting.js';
-import { heldUntil, type Rule, type Situation, situationOf } from './situation.js';
-import { handOver, type Step } from './step.js';
+import { approvalDeadline, type Rule, type RuleInput, ruleInputOf } from './rule-input.js';
+import { waitForPerson } from './rules/wait-for-person.js';
+import type { Step } from './step.js';
 
-/** The first rule that has something to do decides. */
+/** The rules are tried in this order, and the first that returns a step wins. */
 const RULES: Rule[] = [
   publishStatus,
   repeatReport,
@@ -37,11 +39,13 @@ const RULES: Rule[] = [
   assessLeftovers,
   closePushedRound,
   awaitHead,
+  followMerge,
   awaitMergeQueue,
-  sayOnce,
+  postNotices,
   labelVerdict,
+  finishFix,
 
-  // Get a verdict on this head from everyone.
+  // These rules get CI and every review bot to report on the head.
   resolveConflict,
   updateBranch,
   requestReviews,
@@ -49,50 +53,53 @@ const RULES: Rule[] = [
   diagnoseCi,
   rerunCi,
 
-  // The round.
+  // These rules make up a round: assess, fix, push, reply and report.
+  extractFindings,
   assessFindings,
   fixFindings,
   awaitAgent,
-  pushSlices,
+  pushFixes,
   answerThreads,
   showDiffs,
   awaitAnswers,
   reportRound,
   askPeopleAgain,
 
-  // Green is tested first, also at the cap.
+  // Green is tested before the limits, so that a run at its cap can still end green.
   runGate,
   endGreen,
   stopAtLimit,
 ];
 
-const AT_A_LOSS = 'It is not green, and togreen has nothing left to try. `togreen why` lists what blocks it.';
-
 /** What to do next, from a read of GitHub and the ledger that has been reconciled with it. */
 export function nextStep(snapshot: Snapshot, ledger: Ledger, settings: Settings): Step {
-  if (snapshot.pull.state !== 'open') return endOutside(snapshot, ledger, settings);
+  if (snapshot.pull.state !== 'open')
+    return { ...endIfNotOpen(snapshot, ledger, settings), rule: endIfNotOpen.name };
   const { head } = ledger;
   const isWhole = snapshot.truncated.length === 0 && head !== null;
-  const situation = isWhole ? situationOf(snapshot, ledger, head, settings) : null;
+  const input = isWhole ? ruleInputOf(snapshot, ledger, head, settings) : null;
   return (
-    heedPeople(ledger) ??
-    withdrawStatus(snapshot, ledger, settings, situation) ??
-    standStill(ledger) ??
-    (situation ? followRules(situation) : giveUpReading(snapshot))
+    withRuleName(acknowledgeCommands, acknowledgeCommands(ledger)) ??
+    withRuleName(withdrawStatus, withdrawStatus(snapshot, ledger, settings, input)) ??
+    withRuleName(holdIfPaused, holdIfPaused(ledger)) ??
+    (input ? followRules(input) : { ...giveUpReading(snapshot), rule: giveUpReading.name })
   );
 }
 
-function giveUpReading({ truncated }: Snapshot): Step {
-  return handOver([
-    `The list of ${listed(truncated)} is too long to read, so there is no verdict. Split the pull request.`,
-  ]);
+function withRuleName({ name }: { name: string }, step: Step | null): Step | null {
+  return step && { ...step, rule: name };
 }
 
-function followRules(situation: Situation): Step {
+function giveUpReading({ truncated }: Snapshot): Step {
+  return waitForPerson([{ kind: 'too_long_to_read', lists: truncated }]);
+}
+
+function followRules(input: RuleInput): Step {
   for (const rule of RULES) {
-    const step = rule(situation);
+    const step = withRuleName(rule, rule(input));
     if (step) return step;
   }
-  const needs = concernsOf(situation).map(({ text }) => text);
-  return handOver(needs.length > 0 ? needs : [AT_A_LOSS], heldUntil(situation));
+  const reasons = findReasons(input);
+  if (reasons.length === 0) reasons.push({ kind: 'nothing_left_to_try' });
+  return { ...waitForPerson(reasons, approvalDeadline(input)), rule: 'none' };
 }

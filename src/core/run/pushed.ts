@@ -1,9 +1,9 @@
 import { isProsePath } from '../triage/paths.js';
 import { syncFollowers } from './duplicates.js';
-import { decide } from './entries.js';
+import { setOutcome } from './entries.js';
 import type { Entry, Ledger } from './ledger.js';
 
-/** Records the slices that are on the branch now, whether a push said so or their trailers did. */
+/** Records that prepared fixes are on the branch now, as a push's result or the commits' trailers show. */
 export function notePushed(ledger: Ledger, commits: { key: string; sha: string }[], verify: string[]): void {
   const pushed = commits.flatMap(({ key, sha }) => {
     const slice = ledger.slices.find((candidate) => candidate.key === key);
@@ -27,7 +27,7 @@ export function notePushed(ledger: Ledger, commits: { key: string; sha: string }
       const entry = ledger.entries[id];
       if (!entry) continue;
       const disposition = outcome === 'fixed' ? 'fixed' : 'left_open';
-      decide(ledger, entry, { disposition, note: summary, commit: sha, checkedBy: verify });
+      setOutcome(ledger, entry, { disposition, note: summary, commit: sha, checkedBy: verify });
       // The head that this push makes is no reason to assess a partial fix again.
       if (entry.outcome) entry.outcome.head = tip;
     }

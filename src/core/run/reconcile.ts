@@ -1,16 +1,21 @@
-import { hasLabel } from '../gate/verdict.js';
+import { isByPerson } from '../pull/finding.js';
+import { hasLabel } from '../pull/gate/verdict.js';
 import { keyOf } from '../hash.js';
-import { obeyCommands } from '../inbox/obey.js';
+import { applyCommentCommands } from './commands/from-comments.js';
 import { type Settings, SEVERITIES } from '../settings.js';
-import type { Sighting, Snapshot } from '../snapshot.js';
+import type { SnapshotFinding, Snapshot } from '../pull/snapshot.js';
 import { unique } from '../words.js';
 import { mergeDuplicates, syncFollowers } from './duplicates.js';
-import { addEntry, decide, entriesOf, isOpen, reopen } from './entries.js';
+import { addEntry, setOutcome, entriesOf, isOpen, moveTo, reopen, unchangedEntries } from './entries.js';
 import { type Entry, type HeadState, type Ledger, newHead } from './ledger.js';
-import { isBranchLeft } from './left-branch.js';
+import { isBranchLeft } from './leftover-branch.js';
+import { proposeReplies } from './proposed-replies.js';
+import { settleSplitSections } from './sections.js';
 import { notePushed } from './pushed.js';
 import { catchUpOnRounds, recover, refOf } from './recover.js';
 import { trackRepairs } from './repairs.js';
+import { whyForOperator } from './texts/for-operator.js';
+import { trackWaivers } from './waivers.js';
 
 const LONGEST_STALE_READ = 60_000;
 
@@ -49,11 +54,15 @@ export function reconcile(ledger: Ledger, snapshot: Snapshot, settings: Settings
   if (ledger.lagSince === null) {
     trackReviews(ledger.head, snapshot);
     trackCi(ledger, ledger.head, snapshot);
+    trackWaivers(ledger, ledger.head, snapshot, settings);
     trackRepairs(ledger, ledger.head, snapshot, settings);
     trackMergeBox(ledger.head, snapshot);
-    ledger.head.verdict = record.verdicts.findLast(({ sha }) => sha === pull.head);
+    trackGate(ledger.head, snapshot);
   }
-  obeyCommands(ledger, snapshot, settings);
+  applyCommentCommands(ledger, snapshot, settings);
+  proposeReplies(ledger, settings);
+  const subjects = ledger.unverified?.subjects ?? [];
+  if (unchangedEntries(ledger, subjects).length < subjects.length) ledger.unverified = null;
 }
 
 function isLagging({ lastPush }: Ledger, { pull, readAt }: Snapshot, { wait }: Settings): boolean {
@@ -67,61 +76,88 @@ function moveHead(ledger: Ledger, { pull, readAt }: Snapshot): HeadState {
   ledger.stack = null;
   ledger.notified = null;
   ledger.slices = ledger.slices.filter(({ kind }) => kind === 'review');
+  if (ledger.unverified?.goal.kind !== 'review') ledger.unverified = null;
   const kept = entriesOf(ledger).filter((entry) => entry.kind === 'review' || entry.outcome?.commit);
   ledger.entries = Object.fromEntries(kept.map((entry) => [entry.finding.id, entry]));
-  if (!isOurs) for (const entry of kept.filter(isOvertaken)) reopen(ledger, entry);
+  if (!isOurs) for (const entry of kept.filter(mayBeOutdated)) reopen(ledger, entry);
   // A new run does not know what the last one had found taken back.
   return newHead(pull.head, readAt, !isOurs || ledger.head === null);
 }
 
-/** Someone else's push may have broken what an answer relies on, if that answer is not out yet. */
-function isOvertaken({ outcome, repliedKey, reportedKey }: Entry): boolean {
+/** Whether someone else's push may have made an answer untrue that has not been posted yet. */
+function mayBeOutdated({ outcome, repliedKey, reportedKey }: Entry): boolean {
   const restsOnCode =
     outcome?.disposition === 'answered' || outcome?.disposition === 'resolved_with_evidence';
-  return restsOnCode && !outcome.isFinal && repliedKey !== outcome.key && reportedKey !== outcome.key;
+  return (
+    restsOnCode &&
+    !outcome.isFinal &&
+    !outcome.silent &&
+    repliedKey !== outcome.key &&
+    reportedKey !== outcome.key
+  );
 }
 
 function trackFindings(ledger: Ledger, snapshot: Snapshot, settings: Settings): void {
-  const open = snapshot.findings.filter((sighting) => sighting.isOpen);
-  for (const sighting of open) trackOpen(ledger, sighting, settings);
+  const open = snapshot.findings.filter((snapshotFinding) => snapshotFinding.isOpen);
+  for (const snapshotFinding of open) trackOpen(ledger, snapshotFinding, settings);
 
   const openIds = new Set(open.map(({ id }) => id));
+  const dismissed = snapshot.findings.filter(({ isDismissed }) => isDismissed).map(({ id }) => id);
   for (const entry of entriesOf(ledger)) {
+    if (isWithdrawnRemark(entry, openIds) && !dismissed.includes(entry.finding.id)) {
+      const note = 'Its author has since approved, or has changed or deleted it.';
+      setOutcome(ledger, entry, { disposition: 'resolved_by_reviewer', note });
+    }
     const isClosed = entry.finding.threadId !== null && !openIds.has(entry.finding.id);
     if (!isClosed || entry.thread === 'resolved') continue;
     if (isOpen(entry)) {
-      decide(ledger, entry, { disposition: 'resolved_by_reviewer', note: 'Its thread was closed.' });
+      setOutcome(ledger, entry, { disposition: 'resolved_by_reviewer', note: 'Its thread was closed.' });
     }
     entry.thread = 'resolved';
   }
   mergeDuplicates(ledger);
   syncFollowers(ledger);
+  settleSplitSections(ledger);
 }
 
-function trackOpen(ledger: Ledger, sighting: Sighting, { minSeverity }: Settings): void {
-  const known = ledger.entries[sighting.id];
-  const entry = known ?? addEntry(ledger, 'review', refOf(sighting));
-  entry.finding = refOf(sighting);
-  if (isOpen(entry)) entry.text = sighting.text;
+/** Unlike a bot's hidden finding, a person's remark is not owed an answer once it is gone. */
+function isWithdrawnRemark(entry: Entry, openIds: Set<string>): boolean {
+  const { kind, finding, outcome } = entry;
+  const isRemark = kind === 'review' && finding.hidden && isByPerson(finding);
+  return isRemark && isOpen(entry) && !outcome?.undone && !openIds.has(finding.id);
+}
 
-  const { guidance, warning, severity } = sighting;
+function trackOpen(ledger: Ledger, snapshotFinding: SnapshotFinding, { minSeverity }: Settings): void {
+  const known = ledger.entries[snapshotFinding.id];
+  const entry = known ?? addEntry(ledger, 'review', refOf(snapshotFinding));
+  // A thread keeps its id when its author edits a hold into it, or out of it.
+  const isEdited = (entry.finding.askPerson === 'hold') !== (snapshotFinding.askPerson === 'hold');
+  entry.finding = refOf(snapshotFinding);
+  if (isOpen(entry)) entry.text = snapshotFinding.text;
+
+  const { guidance, warning, severity, askPerson } = snapshotFinding;
   const hasNewWord = guidance !== undefined && guidance.heard !== entry.heard;
   if (hasNewWord) {
     entry.heard = guidance.heard;
     entry.guidance = guidance.text;
   }
-  if (known && (hasNewWord || entry.outcome?.disposition === 'resolved_by_reviewer')) {
+  const isBack = isEdited || entry.outcome?.disposition === 'resolved_by_reviewer';
+  if (known && (hasNewWord || isBack)) {
     reopen(ledger, entry);
     delete entry.thread;
   }
+  // A reply in a bot's thread hands it to the agent. A hold stands whatever is said under it.
+  const isNew = !known || isBack;
+  const why = whyForOperator(snapshotFinding);
+  if (why !== null && (askPerson === 'hold' ? isNew || hasNewWord : isNew && !hasNewWord))
+    return setOutcome(ledger, entry, { disposition: 'left_open', note: why, isFinal: true });
   if (known || hasNewWord) return;
 
   if (warning !== undefined) {
-    const note = `togreen could not read this part of the review: ${warning}`;
-    decide(ledger, entry, { disposition: 'left_open', note, isFinal: true });
+    moveTo(entry, 'unparsed');
   } else if (severity !== null && SEVERITIES.indexOf(severity) < SEVERITIES.indexOf(minSeverity)) {
     const note = `Its reviewer rates it ${severity}, below this repository's minSeverity of ${minSeverity}.`;
-    decide(ledger, entry, { disposition: 'rejected', note });
+    setOutcome(ledger, entry, { disposition: 'rejected', note });
   }
 }
 
@@ -138,10 +174,17 @@ function trackReviews(head: HeadState, { reviewers, readAt }: Snapshot): void {
   }
 }
 
+function trackGate(head: HeadState, { record }: Snapshot): void {
+  const verdicts = record.verdicts.filter(({ sha }) => sha === head.sha);
+  head.verdict = verdicts.at(-1);
+  // The agent's answer has been posted, although the result of that step may have been lost.
+  if (verdicts.length > (head.gateReview?.earlierVerdicts ?? Infinity)) head.gateReview = undefined;
+}
+
 function trackCi(ledger: Ledger, head: HeadState, { ci, readAt }: Snapshot): void {
-  const signature = keyOf(ci.passed, ...ci.others.map(({ key, state }) => key + state));
+  const signature = keyOf(ci.passed + ci.skipped, ...ci.others.map(({ key, state }) => key + state));
   if (head.ci.signature !== signature) head.ci = { signature, since: readAt };
-  ledger.hasSeenCi ||= ci.passed + ci.others.length > 0;
+  ledger.hasSeenCi ||= ci.passed > 0 || ci.others.some(({ doubt }) => doubt === undefined);
 }
 
 /** GitHub works out the merge box in the background, so a puzzling answer gets time to pass. */

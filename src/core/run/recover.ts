@@ -1,11 +1,12 @@
-import type { FindingRef } from '../finding.js';
-import { recordedFor } from '../record/dispositions.js';
-import type { Recorded, Reported } from '../record/marker.js';
-import type { PullRecord } from '../record/record.js';
-import type { Sighting, Snapshot } from '../snapshot.js';
+import { type FindingRef, isByPerson } from '../pull/finding.js';
+import { recordedFor } from '../pull/record/dispositions.js';
+import type { RecordedOutcome, ReportedOutcome } from '../pull/record/marker.js';
+import type { PullRecord } from '../pull/record/record.js';
+import type { SnapshotFinding, Snapshot } from '../pull/snapshot.js';
 import { unique } from '../words.js';
 import { addEntry } from './entries.js';
 import type { Entry, Ledger } from './ledger.js';
+import { whyForOperator } from './texts/for-operator.js';
 
 /** Fills a new run's ledger from the pull request, so that it goes on where the last run stopped. */
 export function recover(ledger: Ledger, snapshot: Snapshot): void {
@@ -17,24 +18,25 @@ export function recover(ledger: Ledger, snapshot: Snapshot): void {
   ledger.hasHoldLabel = record.verdicts.at(-1)?.verdict === 'human';
   ledger.overrides = [...record.overrides, ...ledger.overrides];
 
-  for (const sighting of snapshot.findings) {
-    const recorded = recordedFor(record, sighting.id);
+  for (const snapshotFinding of snapshot.findings) {
+    const recorded = recordedFor(record, snapshotFinding.id);
     if (!recorded) continue;
-    const entry = restore(ledger, snapshot, refOf(sighting), recorded);
-    entry.text = sighting.text;
-    entry.guidance = sighting.guidance?.text;
+    const entry = restore(ledger, snapshot, refOf(snapshotFinding), recorded);
+    entry.text = snapshotFinding.text;
+    entry.guidance = snapshotFinding.guidance?.text;
     const wasClosedByReviewer = recorded.disposition === 'left_open' && !recorded.undone;
-    if (sighting.threadId !== null && !sighting.isOpen && !wasClosedByReviewer) entry.thread = 'resolved';
+    if (snapshotFinding.threadId !== null && !snapshotFinding.isOpen && !wasClosedByReviewer)
+      entry.thread = 'resolved';
   }
   for (const reported of Object.values(record.reported)) {
     if (Object.hasOwn(ledger.entries, reported.id)) continue;
-    restore(ledger, snapshot, vanished(reported, snapshot.pull.url), reported);
+    restore(ledger, snapshot, placeholderFinding(reported, snapshot.pull.url), reported);
   }
   const undone = Object.values(ledger.entries).filter(({ outcome }) => outcome?.undone);
   ledger.undoneFiles = unique(undone.flatMap(({ finding }) => finding.path ?? []));
 }
 
-/** Counts a push that no slice accounts for: an earlier run's, or one whose answer was lost. */
+/** Counts a push that the ledger does not know of, because an earlier run made it or its result was lost. */
 export function catchUpOnRounds(ledger: Ledger, record: PullRecord): void {
   if (record.rounds <= ledger.rounds) return;
   const unknown = record.commits.filter(({ round }) => round > ledger.rounds);
@@ -43,15 +45,21 @@ export function catchUpOnRounds(ledger: Ledger, record: PullRecord): void {
   ledger.rounds = record.rounds;
 }
 
-export function refOf(sighting: Sighting): FindingRef {
-  const { isOpen: _isOpen, isOwed: _isOwed, text: _text, guidance: _guidance, ...finding } = sighting;
+export function refOf(snapshotFinding: SnapshotFinding): FindingRef {
+  const { isOpen: _isOpen, isOwed: _isOwed, text: _text, guidance: _guidance, ...finding } = snapshotFinding;
   return finding;
 }
 
-function restore(ledger: Ledger, { record }: Snapshot, finding: FindingRef, recorded: Recorded): Entry {
-  const { key, disposition, round, commit, issue, undone, heard, tier } = recorded;
+function restore(
+  ledger: Ledger,
+  { record }: Snapshot,
+  finding: FindingRef,
+  recorded: RecordedOutcome,
+): Entry {
+  const { key, disposition, round, commit, issue, undone, heard, tier, silent } = recorded;
   const fix = record.commits.find(({ sha }) => sha === commit);
-  const note = fix?.summaries[finding.id] ?? fix?.subject ?? 'As answered on the pull request.';
+  const why = disposition === 'left_open' ? whyForOperator(finding) : null;
+  const note = fix?.summaries[finding.id] ?? fix?.subject ?? why ?? 'As answered on the pull request.';
   const isGone = finding.hidden && finding.commit === null && disposition === 'left_open';
   const entry = addEntry(ledger, 'review', finding);
   entry.stage = 'decided';
@@ -66,15 +74,25 @@ function restore(ledger: Ledger, { record }: Snapshot, finding: FindingRef, reco
     commit,
     issue,
     undone,
+    silent,
     note: undone ? 'A person took the fix back.' : note,
-    isFinal: undone === true || isGone || finding.warning !== undefined,
+    isFinal: undone === true || isGone || isForPerson(finding),
     // No head is known, so one that was left open is assessed again.
     head: null,
   };
   return entry;
 }
 
-function vanished({ id, bot, path, line, fingerprint }: Reported, url: string): FindingRef {
+/** Once one of these has been left open, the agent is not asked about it again. */
+function isForPerson(finding: FindingRef): boolean {
+  return (
+    finding.warning !== undefined ||
+    finding.askPerson !== undefined ||
+    (finding.hidden && isByPerson(finding))
+  );
+}
+
+function placeholderFinding({ id, bot, path, line, fingerprint }: ReportedOutcome, url: string): FindingRef {
   const unknown = { threadId: null, severity: null, remedy: null, commit: null };
   const title = 'A finding that is no longer on the pull request';
   return {

@@ -1,7 +1,7 @@
-import type { Reviewer } from '../review/gate.js';
+import type { Reviewer } from '../pull/reviewers/reviewer.js';
 import type { Waits } from '../settings.js';
 import { clockTime } from '../words.js';
-import type { HeadState, ReviewWatch } from './ledger.js';
+import type { HeadState, ReviewAttempts } from './ledger.js';
 
 /** What is to be done about one reviewer at this head. */
 export type ReviewStanding = { reviewer: Reviewer } & Standing;
@@ -18,15 +18,26 @@ type Standing =
 
 /** A bot that names a time to wait gets asked this often on one head, at most. */
 const MOST_ASKS = 6;
+const IGNORES_APPS =
+  "It ignores requests from an App, so the worker needs a person's token in TOGREEN_USER_TOKEN to ask it.";
 
 export function standingOf(reviewer: Reviewer, head: HeadState, now: number, wait: Waits): ReviewStanding {
   const watch = head.reviews[reviewer.bot] ?? { since: head.since, asks: 0, retries: 0 };
-  return { reviewer, ...judge(reviewer, watch, head.isForgiven, now, watch.since + wait.review) };
+  const { request, name } = reviewer;
+  // After `resume`, a bot that cannot be asked gets its time again.
+  const isForgiven = head.isForgiven && request.via !== 'none';
+  const standing = nextMove(reviewer, watch, isForgiven, now, watch.since + wait.review);
+  if (standing.kind !== 'ask' || request.via !== 'none') return { reviewer, ...standing };
+
+  const cause = standing.after ?? `${name} has not reviewed. ${reviewer.progress.evidence[0] ?? ''}`;
+  return request.needsUserToken
+    ? { reviewer, kind: 'stuck', cause: `${cause} ${IGNORES_APPS}`, topic: 'ignores_apps' }
+    : { reviewer, kind: 'stuck', cause: `${cause} togreen has no way to ask it.` };
 }
 
-function judge(
+function nextMove(
   reviewer: Reviewer,
-  watch: ReviewWatch,
+  watch: ReviewAttempts,
   isForgiven: boolean,
   now: number,
   deadline: number,
@@ -36,7 +47,7 @@ function judge(
   const awaited = (until = deadline): Standing =>
     now < deadline
       ? { kind: 'wait', until: Math.min(until, deadline) }
-      : onceMore(watch, `${name} did not review in time.`);
+      : retryOnce(watch, `${name} did not review in time.`);
   const requested = (): Standing =>
     watch.requestFailed === undefined
       ? awaited()
@@ -61,11 +72,11 @@ function judge(
 
   const answers = progress.occurrence;
   if (watch.answered === answers) return requested();
-  const cause = `${name} has not reviewed. ${evidence}`;
+  const cause = `${name} has not ${progress.state === 'failed' ? 'finished its review' : 'reviewed'}. ${evidence}`;
   if (progress.state !== 'unavailable' || progress.obstacle === 'error')
-    return onceMore(watch, cause, answers);
+    return retryOnce(watch, cause, answers);
   if (progress.obstacle === 'skipped' && watch.asks === 0) return { kind: 'ask', isRetry: false, answers };
-  if (progress.obstacle === 'skipped') return onceMore(watch, cause, answers);
+  if (progress.obstacle === 'skipped') return retryOnce(watch, cause, answers);
   if (progress.obstacle === 'rate_limit' && watch.asks < MOST_ASKS) {
     const until = progress.retryAt ?? deadline;
     return now < until
@@ -77,7 +88,7 @@ function judge(
     : { kind: 'stuck', cause, topic: progress.obstacle };
 }
 
-function onceMore(watch: ReviewWatch, cause: string, answers = watch.answered): Standing {
+function retryOnce(watch: ReviewAttempts, cause: string, answers = watch.answered): Standing {
   return watch.retries === 0
     ? { kind: 'ask', isRetry: true, answers, after: cause }
     : { kind: 'stuck', cause };

@@ -1,10 +1,14 @@
-import type { Disposition, Score, Tier } from '../finding.js';
+import type { Disposition, Score, Tier } from '../pull/finding.js';
 import type { BotId, Settings } from '../settings.js';
-import type { Snapshot } from '../snapshot.js';
-import { autoMergeWarning } from '../texts/auto-merge.js';
+import type { Snapshot } from '../pull/snapshot.js';
+import { autoMergeWarning } from './auto-merge.js';
 import { counted, oneLine, shortSha } from '../words.js';
 import { entriesOf, isOpen, tierOf } from './entries.js';
-import { capOf, type Entry, type Ledger, roundOf, type Slice } from './ledger.js';
+import { capOf, type Entry, type Ledger, roundOf, type PreparedFix } from './ledger.js';
+import { setAsideText } from '../pull/findings/set-aside.js';
+import { digestOf } from './proposed-replies.js';
+import { proposedReply } from './texts/reply.js';
+import type { RunData } from './state.js';
 import { FINISHED, type RunState } from './step.js';
 
 export interface FindingStatus {
@@ -24,21 +28,25 @@ export interface FindingStatus {
   note: string | null;
   commit: string | null;
   issue: number | null;
+  /** A diff or a reply waits for approval. */
   awaitingApproval: boolean;
-  /** Names the diff that waits. */
+  /** The hash of the diff that waits for approval. */
   digest: string | null;
+  /** The reply to a person that waits for approval, and the hash that names it. */
+  reply: { text: string; digest: string } | null;
+  author: string;
 }
 
-/** What a run is doing just now. */
-export interface Activity {
+/** What a run shows to people about what it is doing now. */
+export interface ShownStatus {
   state: RunState;
   summary: string;
-  /** What it needs from a person. */
+  /** What the run needs from a person, as sentences. */
   needs: string[];
 }
 
-export interface RunStatus extends Activity {
-  /** "Round 2/3: waiting for Copilot on 1a2b3c4" */
+export interface RunStatus extends ShownStatus {
+  /** One line, such as "Round 2/3: waiting for Copilot on 1a2b3c4". */
   headline: string;
   head: string | null;
   /** Rounds that have pushed a fix. */
@@ -60,13 +68,15 @@ export function statusOf(
   ledger: Ledger,
   snapshot: Snapshot | null,
   settings: Settings,
-  activity: Activity,
+  activity: ShownStatus,
 ): RunStatus {
-  const slices = new Map(
-    ledger.slices.flatMap((slice) => slice.changes.map(({ id }) => [id, slice] as const)),
-  );
-  const shown = FINISHED.includes(activity.state) ? activity : (heldActivity(ledger) ?? activity);
+  // Once the run has ended, nothing waits for approval any more.
+  const prepared = FINISHED.includes(activity.state) ? [] : ledger.slices;
+  const slices = new Map(prepared.flatMap((slice) => slice.changes.map(({ id }) => [id, slice] as const)));
+  const shown = FINISHED.includes(activity.state) ? activity : (statusWhileHeld(ledger) ?? activity);
   const cap = capOf(ledger, settings);
+  // Until its next read, a run that an older release began has a snapshot without this field.
+  const { setAside = [] }: Partial<Snapshot> = snapshot ?? {};
   const headline = FINISHED.includes(shown.state)
     ? `After ${counted(ledger.rounds, 'round')}: ${shown.summary}`
     : `Round ${Math.min(roundOf(ledger), cap)}/${cap}: ${shown.summary}`;
@@ -78,18 +88,26 @@ export function statusOf(
     maxRounds: cap,
     findings: entriesOf(ledger)
       .filter((entry) => entry.kind === 'review' || isOpen(entry))
-      .map((entry) => findingStatus(entry, slices.get(entry.finding.id))),
+      .map((entry) => findingStatus(entry, slices.get(entry.finding.id), !FINISHED.includes(activity.state))),
     url: snapshot?.pull.url ?? null,
     branch: snapshot?.pull.branch ?? null,
     base: snapshot?.pull.base ?? null,
     reviewers: snapshot?.reviewers.map(({ bot }) => bot) ?? [],
     pushed: ledger.lastPush?.to ?? null,
     costUsd: ledger.spentUsd,
-    notes: [...ledger.notes, ...(snapshot ? autoMergeWarning(snapshot.pull) : [])],
+    notes: [
+      ...ledger.notes,
+      ...(snapshot ? autoMergeWarning(snapshot.pull) : []),
+      ...setAside.map(setAsideText),
+    ],
   };
 }
 
-function heldActivity({ hold }: Ledger): Activity | null {
+export function runStatus({ ledger, settings, activity }: RunData, snapshot: Snapshot | null): RunStatus {
+  return statusOf(ledger, snapshot, settings, activity);
+}
+
+function statusWhileHeld({ hold }: Ledger): ShownStatus | null {
   if (hold === null) return null;
   if (hold.by === 'person')
     return { state: 'paused', summary: 'paused', needs: ['`togreen resume` goes on.'] };
@@ -113,8 +131,9 @@ export function standingOfFinding({
   return disposition?.replaceAll('_', ' ') ?? (tier === null ? 'to assess' : 'in hand');
 }
 
-function findingStatus(entry: Entry, slice: Slice | undefined): FindingStatus {
-  const { kind, finding, outcome, score } = entry;
+function findingStatus(entry: Entry, slice: PreparedFix | undefined, isLive: boolean): FindingStatus {
+  const { kind, finding, outcome, score, proposal } = entry;
+  const reply = proposal && isLive ? { text: proposedReply(proposal), digest: digestOf(proposal) } : null;
   const { id, bot, path, line, title, url, hidden } = finding;
   const note = outcome?.note ?? slice?.changes.find((change) => change.id === id)?.summary;
   const awaitingApproval = slice?.approval === 'awaited';
@@ -126,7 +145,9 @@ function findingStatus(entry: Entry, slice: Slice | undefined): FindingStatus {
     note: note === undefined ? null : oneLine(note, 300),
     commit: outcome?.commit ?? null,
     issue: outcome?.issue ?? null,
-    awaitingApproval,
+    awaitingApproval: awaitingApproval || reply !== null,
     digest: awaitingApproval ? slice.digest : null,
+    reply,
+    author: finding.author,
   };
 }

@@ -1,6 +1,6 @@
 import type { ActionName, Given } from './actions.js';
 
-/** In the order in which they deserve a person's attention. */
+/** The states that a run can show, with those that most need a person first. */
 export const RUN_STATES = [
   'needs_human',
   'capped',
@@ -16,9 +16,8 @@ export type RunState = (typeof RUN_STATES)[number];
 
 export const FINISHED: RunState[] = ['green', 'merged', 'closed', 'cancelled'];
 
-export type StepName = Exclude<ActionName, 'observe' | 'notify' | 'cleanUp'>;
-
-export type Act<Name extends StepName = StepName> = {
+/** A step that runs one activity. */
+export type Act<Name extends ActionName = ActionName> = {
   [N in Name]: {
     kind: 'act';
     action: N;
@@ -27,38 +26,50 @@ export type Act<Name extends StepName = StepName> = {
     summary: string;
     /** What the ledger must remember of the decision once the action is done. */
     memo: N extends keyof Memos ? Memos[N] : null;
+    /** The name of the rule that chose it, for the log. */
+    rule?: string;
   };
 }[Name];
 
 interface Memos {
+  /** The wait that follows the notification. */
+  notify: Wait | null;
   label: { key: string };
   push: { ci: string };
   requestReview: { isRetry: boolean; answers?: string; after?: string };
-  /** For a report: the outcomes that it tells. */
+  /** For a round's report, the key of each outcome that it lists. */
   comment: { reported: Record<string, string> } | null;
 }
 
+/** A step that sleeps until a timer, a webhook or a person wakes the run. */
 export interface Wait {
   kind: 'wait';
   state: 'waiting' | 'needs_human' | 'capped';
   summary: string;
-  /** When time alone changes the decision. */
+  /** The time at which the rules would choose differently even if nothing changed on GitHub. */
   until: number | null;
   /** What a person can do about it. */
   needs: string[];
+  /** A hash of the reasons behind `needs`, which stays the same when their sentences are reworded. */
+  reasonsKey?: string;
+  /** When the run's timer fires. The loop sets it. */
+  wakeAt?: number;
+  rule?: string;
 }
 
+/** The step that ends the run. */
 export interface Finish {
   kind: 'finish';
   state: 'green' | 'merged' | 'closed' | 'cancelled';
   summary: string;
+  rule?: string;
 }
 
 export const CANCELLED: Finish = { kind: 'finish', state: 'cancelled', summary: 'cancelled' };
 
 export type Step = Act | Wait | Finish;
 
-export function act<Name extends StepName>(
+export function act<Name extends ActionName>(
   action: Name,
   summary: string,
   given: Given<Name>,
@@ -71,13 +82,7 @@ export function wait(summary: string, until: number | null = null): Wait {
   return { kind: 'wait', state: 'waiting', summary, until, needs: [] };
 }
 
+/** A wait for a person, from finished sentences such as an error's message. Rules use `waitForPerson` instead. */
 export function handOver(needs: string[], until: number | null = null): Wait {
   return { kind: 'wait', state: 'needs_human', summary: 'waiting for a person', until, needs };
-}
-
-const LOCAL: StepName[] = ['audit', 'diagnose', 'assess', 'fix'];
-
-/** It writes nothing on GitHub and declares nothing, so it may rest on a read that is not the freshest. */
-export function isLocal(step: Step): boolean {
-  return step.kind === 'act' && LOCAL.includes(step.action);
 }

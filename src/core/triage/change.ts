@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import { listed } from '../words.js';
-import { parsePatch, type ChangedFile, type FilePatch } from './patch.js';
+import { parseGitDiff, type ChangedFile, type FilePatch } from './patch.js';
 import { isTestPath } from './paths.js';
 import { traitsOf, type Traits } from './traits.js';
 
@@ -8,7 +8,7 @@ export interface FileChange extends ChangedFile, Traits {
   isTest: boolean;
 }
 
-/** A trait holds for the change if it holds for any of its files. */
+/** What a diff does, file by file. The change as a whole has a trait if any of its files has it. */
 export interface Change extends Traits {
   files: FileChange[];
 }
@@ -21,7 +21,7 @@ export interface Replacement {
   after: string[];
 }
 
-const CONFIRMED_TRAITS: [keyof Traits, string][] = [
+const TRAITS_NEEDING_APPROVAL: [keyof Traits, string][] = [
   ['weakensTests', 'it skips, deletes or weakens a test'],
   ['changesAssertions', 'it changes existing test assertions or fixtures'],
   ['changesPublicApi', 'it changes public API'],
@@ -29,7 +29,7 @@ const CONFIRMED_TRAITS: [keyof Traits, string][] = [
 ];
 
 export function describeChange(patch: string): Change {
-  return changeOf(parsePatch(patch));
+  return changeOf(parseGitDiff(patch));
 }
 
 export function describeReplacement({ path, ...hunk }: Replacement): Change {
@@ -46,9 +46,9 @@ export function describeReplacement({ path, ...hunk }: Replacement): Change {
   ]);
 }
 
-/** Why a person has to see this fix of CI before it is pushed. Empty if nobody has to. */
+/** Says why a person has to approve this fix of CI before it is pushed. The list is empty if nobody has to. */
 export function reasonsToConfirm(change: Change, protectedPaths: string[]): string[] {
-  const reasons = CONFIRMED_TRAITS.map(([trait, reason]) => ({
+  const reasons = TRAITS_NEEDING_APPROVAL.map(([trait, reason]) => ({
     reason,
     paths: change.files.filter((file) => file[trait]).map(({ path }) => path),
   }));
@@ -61,12 +61,15 @@ export function reasonsToConfirm(change: Change, protectedPaths: string[]): stri
     .map(({ reason, paths }) => `${reason} (${listed(paths, 3)})`);
 }
 
-/** Both ends of a rename count. */
+/** Lists the changed paths. A renamed file is listed under its old and its new path. */
 export function pathsOf({ files }: Change): string[] {
   return files.flatMap(({ path, previousPath }) => (previousPath === null ? [path] : [previousPath, path]));
 }
 
-/** A pattern that names a folder protects all below it. Case is ignored, as some file systems ignore it. */
+/**
+ * Returns the paths that are protected. A pattern that names a folder covers everything below it, and case is
+ * ignored because some file systems ignore it.
+ */
 export function protectedAmong(paths: string[], protectedPaths: string[]): string[] {
   const globs = protectedPaths
     .map((pattern) => pattern.replace(/^\.?\/|\/$/g, ''))

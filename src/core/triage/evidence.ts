@@ -1,11 +1,11 @@
 /** What the repository says about a finding. */
 export interface RepoEvidence {
-  /** False only if the finding names a file that the head lacks. */
+  /** This is false only if the finding names a file that the head commit lacks. */
   exists: boolean;
   /** How many other files, tests aside, use the declaration that holds the flagged lines. */
   usedElsewhere: number;
   hasTests: boolean;
-  /** Null if the comment's commit is unknown or gone. */
+  /** Whether the file changed after the review comment, or null if the commit that was reviewed is unknown or gone. */
   changedSinceComment: boolean | null;
   /** The flagged lines as the reviewer saw them. */
   lines: string[];

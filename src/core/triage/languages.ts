@@ -1,13 +1,13 @@
-import { lineage, syntaxOf, type CodeLine } from './outline.js';
+import { withEnclosingLines, syntaxOf, type CodeLine } from './outline.js';
 
 /** Enough of a language's syntax to tell from a few lines what other code can depend on. */
 export interface Language {
   extensions: string[];
-  /** Declares something that other files can use. */
+  /** Matches a line that declares something that other files can use. */
   exported: RegExp;
-  /** Opens an exported block whose direct members are public if they match `member`. */
+  /** `opener` matches the first line of an exported block, whose direct members are public if they match `member`. */
   containers: { opener: RegExp; member: RegExp }[];
-  /** Declarations inside this are local, however they look. */
+  /** Matches the first line of a block whose declarations are local, even if they look exported. */
   local?: RegExp;
 }
 
@@ -85,7 +85,7 @@ export function languageOf(path: string): Language | undefined {
 /** Whether the line declares an export, or a public member of one. */
 export function isPublic(line: CodeLine, language: Language): boolean {
   const text = syntaxOf(line);
-  const enclosing = lineage(line).slice(1).map(syntaxOf);
+  const enclosing = withEnclosingLines(line).slice(1).map(syntaxOf);
   if (language.exported.test(text)) return !enclosing.some((outer) => language.local?.test(outer));
   return language.containers.some(
     ({ opener, member }) =>

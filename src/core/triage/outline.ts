@@ -1,4 +1,4 @@
-/** A line of code and the line that encloses it, judged by indentation alone, so in any language. */
+/** A line of code, with the line that encloses it. Indentation alone decides that, so it works in any language. */
 export interface CodeLine {
   text: string;
   indent: number;
@@ -11,7 +11,10 @@ const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`/g;
 /** Patterns look at this much of a line, so that minified code cannot stall them. */
 const MAX_PATTERN_INPUT = 400;
 
-/** Leaves out blank lines and comments. `heading` encloses whatever is indented at the start. */
+/**
+ * Links each line of code to the line that encloses it, and skips blank lines and comments. `heading` is taken to
+ * enclose any indented lines at the start.
+ */
 export function outline(lines: string[], heading = ''): CodeLine[] {
   const code: CodeLine[] = [];
   let previous: CodeLine | null = heading ? { text: heading, indent: 0, parent: null } : null;
@@ -34,18 +37,18 @@ export function outline(lines: string[], heading = ''): CodeLine[] {
   return code;
 }
 
-/** The line and all that enclose it, innermost first. */
-export function lineage(line: CodeLine): CodeLine[] {
+/** Returns the line and every line that encloses it, innermost first. */
+export function withEnclosingLines(line: CodeLine): CodeLine[] {
   const lines: CodeLine[] = [];
   for (let next: CodeLine | null = line; next; next = next.parent) lines.push(next);
   return lines;
 }
 
-/** The start of a line with its strings emptied, for matching patterns against. */
+/** Returns the start of a line with its strings emptied, so that patterns match code and not quoted text. */
 export function syntaxOf({ text }: CodeLine): string {
   return text.slice(0, MAX_PATTERN_INPUT).replace(STRING, '""');
 }
 
 function lineAt(line: CodeLine | null, indent: number): CodeLine | undefined {
-  return line ? lineage(line).find((candidate) => candidate.indent === indent) : undefined;
+  return line ? withEnclosingLines(line).find((candidate) => candidate.indent === indent) : undefined;
 }

@@ -26,7 +26,7 @@ const CI = [
   /(?:^|\/)(?:(?:jest|vitest|playwright|cypress)\.config\.\w+|\.mocharc\.\w+|pytest\.ini|tox\.ini|\.rspec)$/,
 ];
 
-/** Tests, with their helpers and fixtures. */
+/** Whether the file is a test, or a helper or fixture of tests. */
 export function isTestPath(path: string): boolean {
   return isFixturePath(path) || TEST.some((pattern) => pattern.test(path));
 }
@@ -35,7 +35,7 @@ export function isFixturePath(path: string): boolean {
   return FIXTURE.test(path);
 }
 
-/** Documentation, and instructions for agents. */
+/** Whether the file is documentation, or instructions for a coding agent. */
 export function isProsePath(path: string): boolean {
   return !isFixturePath(path) && PROSE.some((pattern) => pattern.test(path));
 }
@@ -44,7 +44,7 @@ export function isCiPath(path: string): boolean {
   return CI.some((pattern) => pattern.test(path));
 }
 
-/** What a file is called, less its extensions and the marks of a test: `login` for `test_login.py`. */
+/** Returns the name of a file without its extensions and test prefix or suffix: `login` for `test_login.py`. */
 export function stemOf(path: string): string {
   const name = path.slice(path.lastIndexOf('/') + 1).replace(/^\./, '');
   return name.replace(/\..*/s, '').replace(/^test_|[_-](?:test|spec)$|(?<=[a-z0-9])(?:Tests?|Spec|IT)$/, '');

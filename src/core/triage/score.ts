@@ -1,11 +1,11 @@
-import type { Assessment, Score, Tier } from '../finding.js';
+import type { Assessment, Score, Tier } from '../pull/finding.js';
 import type { Settings, TriagePolicy } from '../settings.js';
 import { protectedAmong } from './change.js';
 import type { RepoEvidence } from './evidence.js';
-import { readFinding, type Reading, type ScoreInput } from './reading.js';
+import { featuresOf, type FindingFeatures, type ScoreInput } from './features.js';
 import { sumOf } from './tiers.js';
 
-interface Case extends Reading {
+interface ScoredFacts extends FindingFeatures {
   evidence: RepoEvidence | null;
   assessment: Assessment | undefined;
   touchesProtected: boolean;
@@ -13,24 +13,33 @@ interface Case extends Reading {
 
 interface Rule {
   reason: string;
-  applies: (it: Case) => boolean;
+  applies: (facts: ScoredFacts) => boolean;
 }
 
-const SHARED_FROM = 3;
+/** Code counts as shared once this many other files use it. */
+const SHARED_CODE_MIN_USERS = 3;
 
-const SIGNALS: { name: string; points: number; applies: (it: Case) => boolean }[] = [
-  { name: 'mechanical', points: 25, applies: (it) => it.mechanical },
-  { name: 'exact place and change', points: 20, applies: (it) => it.exact },
-  { name: 'small', points: 15, applies: (it) => it.concrete && it.small },
-  { name: 'has tests', points: 15, applies: (it) => it.concrete && it.evidence?.hasTests === true },
-  { name: 'quotes code', points: 15, applies: (it) => it.quotesCode },
-  { name: 'no API change', points: 10, applies: (it) => it.concrete && !it.changesPublicApi },
-  { name: 'vague', points: -25, applies: (it) => it.vague },
-  { name: 'shared code', points: -20, applies: (it) => (it.evidence?.usedElsewhere ?? 0) >= SHARED_FROM },
-  { name: 'changes assertions', points: -20, applies: (it) => it.changesAssertions },
-  { name: 'crosses files', points: -15, applies: (it) => it.crossesFiles },
-  { name: 'error handling or async', points: -15, applies: (it) => it.changesErrorHandling },
-  { name: 'file edited since', points: -10, applies: (it) => it.evidence?.changedSinceComment === true },
+const SIGNALS: { name: string; points: number; applies: (facts: ScoredFacts) => boolean }[] = [
+  { name: 'mechanical', points: 25, applies: (facts) => facts.mechanical },
+  { name: 'exact place and change', points: 20, applies: (facts) => facts.exact },
+  { name: 'small', points: 15, applies: (facts) => facts.concrete && facts.small },
+  { name: 'has tests', points: 15, applies: (facts) => facts.concrete && facts.evidence?.hasTests === true },
+  { name: 'quotes code', points: 15, applies: (facts) => facts.quotesCode },
+  { name: 'no API change', points: 10, applies: (facts) => facts.concrete && !facts.changesPublicApi },
+  { name: 'vague', points: -25, applies: (facts) => facts.vague },
+  {
+    name: 'shared code',
+    points: -20,
+    applies: (facts) => (facts.evidence?.usedElsewhere ?? 0) >= SHARED_CODE_MIN_USERS,
+  },
+  { name: 'changes assertions', points: -20, applies: (facts) => facts.changesAssertions },
+  { name: 'crosses files', points: -15, applies: (facts) => facts.crossesFiles },
+  { name: 'error handling or async', points: -15, applies: (facts) => facts.changesErrorHandling },
+  {
+    name: 'file edited since',
+    points: -10,
+    applies: (facts) => facts.evidence?.changedSinceComment === true,
+  },
 ];
 
 /** The lowest score of each tier. */
@@ -41,77 +50,92 @@ const THRESHOLDS: Record<TriagePolicy, { auto: number; confirm: number }> = {
   auto: { auto: 75, confirm: 40 },
 };
 
-/** No score makes these fixable. */
-const FOR_A_PERSON: Rule[] = [
-  { reason: 'its file is deleted or renamed', applies: (it) => it.evidence?.exists === false },
+/** A finding that matches one of these goes to a person, whatever its score. */
+const ALWAYS_HUMAN: Rule[] = [
+  { reason: 'its file is deleted or renamed', applies: (facts) => facts.evidence?.exists === false },
   {
     reason: 'it needs a decision by a person',
-    applies: (it) => it.assessment?.classification === 'needs_human_decision',
+    applies: (facts) => facts.assessment?.classification === 'needs_human_decision',
   },
 ];
 
-/** The human tier is for ambiguity, never for effort. */
+/**
+ * These raise a low score from the human tier to confirm: a finding goes to a person for being unclear, not for
+ * being hard.
+ */
 const AT_LEAST_CONFIRM: Rule[] = [
   {
     reason: 'it is a bug or a security risk, so it is at least confirm',
-    applies: (it) => isValid(it) && it.harmful,
+    applies: (facts) => isValid(facts) && facts.harmful,
   },
-  { reason: 'it is not vague, so it is at least confirm', applies: (it) => isValid(it) && !it.vague },
+  {
+    reason: 'it is not vague, so it is at least confirm',
+    applies: (facts) => isValid(facts) && !facts.vague,
+  },
 ];
 
-/** These wait for confirmation under every policy. */
+/** A fix that matches one of these waits for approval, whatever the `triage` setting is. */
 const NEVER_AUTO: Rule[] = [
-  { reason: 'its fix alters existing test assertions', applies: (it) => it.changesAssertions },
-  { reason: 'its fix alters public API', applies: (it) => it.changesPublicApi },
-  { reason: 'its fix touches a protected path', applies: (it) => it.touchesProtected },
+  { reason: 'its fix alters existing test assertions', applies: (facts) => facts.changesAssertions },
+  { reason: 'its fix alters public API', applies: (facts) => facts.changesPublicApi },
+  { reason: 'its fix touches a protected path', applies: (facts) => facts.touchesProtected },
 ];
 
-/** Scores from the text, the suggestion and the repository, or with `change` from the real diff. */
+/**
+ * Scores a finding from its text, its suggestion and the repository, or from the diff of its fix if `change` is
+ * given.
+ */
 export function scoreFinding(
   input: ScoreInput,
   settings: Pick<Settings, 'triage' | 'protectedPaths'>,
 ): Score {
-  const reading = readFinding(input);
-  const it: Case = {
-    ...reading,
+  const features = featuresOf(input);
+  const facts: ScoredFacts = {
+    ...features,
     evidence: input.evidence,
     assessment: input.assessment,
-    touchesProtected: protectedAmong(reading.paths, settings.protectedPaths).length > 0,
+    touchesProtected: protectedAmong(features.paths, settings.protectedPaths).length > 0,
   };
-  const signals = SIGNALS.filter(({ applies }) => applies(it)).map(({ name, points }) => ({ name, points }));
+  const signals = SIGNALS.filter(({ applies }) => applies(facts)).map(({ name, points }) => ({
+    name,
+    points,
+  }));
   const score = Math.min(100, Math.max(0, sumOf(signals)));
-  return { score, signals, ...tierOf(score, it, settings.triage) };
+  return { score, signals, ...tierOf(score, facts, settings.triage) };
 }
 
-function tierOf(score: number, it: Case, policy: TriagePolicy): Pick<Score, 'tier' | 'overrides'> {
+function tierOf(score: number, facts: ScoredFacts, policy: TriagePolicy): Pick<Score, 'tier' | 'overrides'> {
   const reasons = (rules: Rule[]): string[] =>
-    rules.filter(({ applies }) => applies(it)).map(({ reason }) => reason);
+    rules.filter(({ applies }) => applies(facts)).map(({ reason }) => reason);
 
-  const forAPerson = reasons(FOR_A_PERSON);
-  if (forAPerson.length > 0) return { tier: 'human', overrides: forAPerson };
+  const humanReasons = reasons(ALWAYS_HUMAN);
+  if (humanReasons.length > 0) return { tier: 'human', overrides: humanReasons };
 
-  const earned = earnedTier(score, policy);
-  const lifted = earned === 'human' ? reasons(AT_LEAST_CONFIRM).slice(0, 1) : [];
-  if (earned === 'human' && lifted.length === 0) return { tier: 'human', overrides: [] };
+  const byScore = tierByScore(score, policy);
+  const raisedBecause = byScore === 'human' ? reasons(AT_LEAST_CONFIRM).slice(0, 1) : [];
+  if (byScore === 'human' && raisedBecause.length === 0) return { tier: 'human', overrides: [] };
 
-  const held = [...(policy === 'auto' ? [] : it.farReaching), ...reasons(NEVER_AUTO)];
-  if (held.length > 0) return { tier: 'confirm', overrides: [...lifted, ...held] };
+  const heldBecause = [...(policy === 'auto' ? [] : facts.reasonsToAsk), ...reasons(NEVER_AUTO)];
+  if (heldBecause.length > 0) return { tier: 'confirm', overrides: [...raisedBecause, ...heldBecause] };
 
-  if (policy === 'auto' && earned !== 'auto') {
-    return { tier: 'auto', overrides: [...lifted, 'with `triage: auto` it does not wait for confirmation'] };
+  if (policy === 'auto' && byScore !== 'auto') {
+    return {
+      tier: 'auto',
+      overrides: [...raisedBecause, 'with `triage: auto` it does not wait for confirmation'],
+    };
   }
-  if (policy === 'confirm' && earned === 'auto') {
+  if (policy === 'confirm' && byScore === 'auto') {
     return { tier: 'confirm', overrides: ['with `triage: confirm` nothing is fixed without asking'] };
   }
-  return { tier: earned === 'auto' ? 'auto' : 'confirm', overrides: lifted };
+  return { tier: byScore === 'auto' ? 'auto' : 'confirm', overrides: raisedBecause };
 }
 
-function earnedTier(score: number, policy: TriagePolicy): Tier {
+function tierByScore(score: number, policy: TriagePolicy): Tier {
   if (score >= THRESHOLDS[policy].auto) return 'auto';
   return score >= THRESHOLDS[policy].confirm ? 'confirm' : 'human';
 }
 
 /** A finding is taken as valid until an agent says otherwise. */
-function isValid({ assessment }: Case): boolean {
+function isValid({ assessment }: ScoredFacts): boolean {
   return assessment === undefined || assessment.classification === 'valid_fix_required';
 }

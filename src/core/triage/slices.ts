@@ -1,4 +1,4 @@
-import type { Assessment, Tier } from '../finding.js';
+import type { Assessment, Tier } from '../pull/finding.js';
 import { isCiPath, isProsePath, isTestPath, stemOf } from './paths.js';
 
 export interface SliceFinding {
@@ -11,7 +11,7 @@ export interface SliceFinding {
 
 export type CommitType = 'fix' | 'docs' | 'test' | 'style' | 'refactor' | 'chore';
 
-/** The findings of one commit, with its conventional type and scope. */
+/** A slice is the group of findings that one commit fixes. `type` and `scope` are those of Conventional Commits. */
 export interface PlannedSlice {
   ids: string[];
   type: CommitType;
@@ -21,7 +21,7 @@ export interface PlannedSlice {
 const MAX_FINDINGS = 10;
 const MAX_SCOPE_LENGTH = 20;
 
-/** The first that matches a title names its intent. A title that matches none is a fix. */
+/** The first pattern that matches the title of a finding gives the commit type. If none matches, the type is `fix`. */
 const INTENTS: [CommitType, RegExp][] = [
   ['docs', /\b(?:jsdoc|docstring|javadoc|doc comment|documentation|(?:the|this|stale|outdated) comment)\b/i],
   [
@@ -38,7 +38,10 @@ const INTENTS: [CommitType, RegExp][] = [
 const LAYOUT =
   /^(?:src|source|lib|libs|app|apps|packages|crates|pkg|internal|cmd|main|java|kotlin|tests?|spec|__tests__|docs?)$/i;
 
-/** Auto-tier findings by file and intent, then each confirm-tier finding alone. Input order is kept. */
+/**
+ * Groups findings into commits. Auto-tier findings share one by file, with bug fixes apart from tidying. Each
+ * confirm-tier finding gets its own, so that it can be approved alone.
+ */
 export function planSlices(findings: SliceFinding[]): PlannedSlice[] {
   const slices: PlannedSlice[] = [];
   const open = new Map<string, PlannedSlice>();

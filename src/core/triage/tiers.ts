@@ -1,8 +1,8 @@
-import { TIERS, type Score } from '../finding.js';
+import { TIERS, type Score } from '../pull/finding.js';
 
 const BASE_SCORE = 50;
 
-/** The score with the more careful tier, or within one tier the lower one. */
+/** Returns the score whose tier asks more of a person or, if the tiers are the same, the lower score. */
 export function moreCareful(a: Score, b: Score): Score {
   const care = TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier);
   if (care !== 0) return care > 0 ? a : b;
@@ -14,7 +14,7 @@ export function sumOf(signals: Score['signals']): number {
   return signals.reduce((sum, { points }) => sum + points, BASE_SCORE);
 }
 
-/** Such as `50 + 25 mechanical − 20 shared code = 55`. */
+/** Spells out how a score came about, such as `50 + 25 mechanical − 20 shared code = 55`. */
 export function arithmeticOf({ score, signals }: Pick<Score, 'score' | 'signals'>): string {
   const terms = signals.map(({ name, points }) => `${points < 0 ? '−' : '+'} ${Math.abs(points)} ${name}`);
   const sum = sumOf(signals);

@@ -1,9 +1,9 @@
 import { isPublic, languageOf, type Language } from './languages.js';
-import { lineage, outline, syntaxOf, type CodeLine } from './outline.js';
+import { withEnclosingLines, outline, syntaxOf, type CodeLine } from './outline.js';
 import type { FilePatch } from './patch.js';
 import { isCiPath, isFixturePath, isProsePath, isTestPath } from './paths.js';
 
-/** What a change does that calls for care. Judged from lines, not from a compiler's view. */
+/** The risky things that a change does. They are judged by patterns on its lines, without a compiler. */
 export interface Traits {
   /** It alters or removes an existing assertion or fixture. */
   changesAssertions: boolean;
@@ -39,26 +39,29 @@ export function traitsOf(file: FilePatch): Traits {
   const { path } = file;
   const formerPath = file.previousPath ?? path;
   const sides = {
-    before: file.hunks.flatMap(({ before, heading }) => outline(before, headingOver(before, heading))),
-    after: file.hunks.flatMap(({ after, heading }) => outline(after, headingOver(after, heading))),
+    before: file.hunks.flatMap(({ before, heading }) => outline(before, enclosingHeading(before, heading))),
+    after: file.hunks.flatMap(({ after, heading }) => outline(after, enclosingHeading(after, heading))),
   };
   const language = isTestPath(path) ? undefined : languageOf(path);
   return {
     ...testTraitsOf(file, sides),
     changesPublicApi:
-      language !== undefined && (file.status === 'renamed' || changesSurface(sides, language)),
+      language !== undefined && (file.status === 'renamed' || changesPublicDeclarations(sides, language)),
     changesErrorHandling:
       language !== undefined && differs(sides, (line) => syntaxOf(line).match(ERROR_HANDLING) ?? []),
     changesAsync: language !== undefined && count(sides.before, ASYNC) !== count(sides.after, ASYNC),
     editsCi:
       isCiPath(path) ||
       isCiPath(formerPath) ||
-      (/(?:^|\/)package\.json$/.test(path) && loses(sides, ({ text }) => CHECK_SCRIPT.test(text))),
+      (/(?:^|\/)package\.json$/.test(path) && losesLine(sides, ({ text }) => CHECK_SCRIPT.test(text))),
   };
 }
 
-/** A heading that opens a parameter list encloses parameters only if the hunk goes on to close it. */
-function headingOver(lines: string[], heading: string): string {
+/**
+ * git names a line such as `function f(` above a hunk even if the hunk is in the body. Unless the hunk closes that
+ * parameter list, this closes it, so that the body is not taken for parameters.
+ */
+function enclosingHeading(lines: string[], heading: string): string {
   const closesHere = lines.find((line) => /^\S/.test(line))?.startsWith(')') ?? false;
   return heading.endsWith('(') && !closesHere && !/^(?:const|var|type) \($/.test(heading)
     ? `${heading})`
@@ -82,10 +85,11 @@ function testTraitsOf(file: FilePatch, sides: Sides): Pick<Traits, 'changesAsser
   }
   const assertion = hasInlineTests ? RUST_ASSERTION : ASSERTION;
   const isExpectation = (line: CodeLine): boolean =>
-    (wasTest && TABLE_ROW.test(line.text)) || lineage(line).some((outer) => assertion.test(syntaxOf(outer)));
+    (wasTest && TABLE_ROW.test(line.text)) ||
+    withEnclosingLines(line).some((outer) => assertion.test(syntaxOf(outer)));
   const isImport = ({ text }: CodeLine): boolean => /^(?:import|from|using|use) |= require\(/.test(text);
   return {
-    changesAssertions: loses(sides, (line) => !isImport(line) && isExpectation(line)),
+    changesAssertions: losesLine(sides, (line) => !isImport(line) && isExpectation(line)),
     weakensTests:
       isGone ||
       grows(hasInlineTests ? /^#\[ignore\b/ : SKIP) > 0 ||
@@ -100,7 +104,7 @@ function stopsBeingRun(from: string, to: string): boolean {
   return !isTestPath(to) || (isTestPath(name(from)) && !isTestPath(name(to)));
 }
 
-function changesSurface(sides: Sides, language: Language): boolean {
+function changesPublicDeclarations(sides: Sides, language: Language): boolean {
   return differs(sides, (line) => {
     const { parent } = line;
     if (parent && /\(\{?$/.test(signatureOf(parent.text)) && isPublic(parent, language)) return [line.text];
@@ -110,7 +114,7 @@ function changesSurface(sides: Sides, language: Language): boolean {
   });
 }
 
-/** A declaration less its body or value, either of which can change while callers stay as they are. */
+/** Returns a declaration without its body or value, since those can change without affecting callers. */
 function signatureOf(text: string): string {
   if (/^(?:export |pub )?(?:type|interface|enum|use|\{|\*)(?:\W|$)|^module\.exports = \{/.test(text))
     return text;
@@ -138,8 +142,8 @@ function differs({ before, after }: Sides, pick: (line: CodeLine) => string[]): 
   return picked(before) !== picked(after);
 }
 
-/** Whether a line that matters is gone, rather than moved or indented anew. */
-function loses({ before, after }: Sides, matters: (line: CodeLine) => boolean): boolean {
+/** Whether a line that `matters` accepts is gone. One that was only moved or indented differently does not count. */
+function losesLine({ before, after }: Sides, matters: (line: CodeLine) => boolean): boolean {
   const remaining = new Map<string, number>();
   for (const { text } of after) remaining.set(text, (remaining.get(text) ?? 0) + 1);
   return before.filter(matters).some(({ text }) => {

@@ -1,4 +1,4 @@
-import { CODE } from './remark.js';
+import { CODE } from './comment-text.js';
 
 /** Matches any of the phrases as whole words. ` … ` is a short gap within one sentence. */
 function phrases(...list: string[]): RegExp {
@@ -6,7 +6,7 @@ function phrases(...list: string[]): RegExp {
   return new RegExp(String.raw`(?<!\w)(?:${source})(?!\w)`, 'i');
 }
 
-const NOTHING = `(?:null|nil|none|undefined|nullish|${CODE})`;
+const NULL_VALUE = `(?:null|nil|none|undefined|nullish|${CODE})`;
 const ALTER = '(?:chang|alter|modif|updat|adjust|redefin|revis|break|switch)(?:e|es|ed|s|y|ies|ying|ing)?';
 const MEANING = '(?:semantics?|behaviou?rs?|contracts?)';
 const THROW = '(?:throw|throws|throwing|raise|raises|raising)';
@@ -24,9 +24,9 @@ export const VAGUE = phrases(
 
 export const MECHANICAL = phrases(
   'typos?|misspel(?:led|t|ling)|spelling',
-  `(?:${NOTHING}|bounds?|range|length|zero|empty)[ -](?:check|guard)s?`,
+  `(?:${NULL_VALUE}|bounds?|range|length|zero|empty)[ -](?:check|guard)s?`,
   `guard(?:s|ing)? (?:against|clause|for|it|this|the|with|${CODE})|(?:a|missing) guard`,
-  `check(?:ing)? (?:for|against) ${NOTHING}|optional chaining`,
+  `check(?:ing)? (?:for|against) ${NULL_VALUE}|optional chaining`,
   `(?:missing|add|adding|forgot|needs|lacks|without)(?: an| the| to)? await`,
   `(?:not|never|n't|be) (?:being )?awaited|await (?:is missing|it|the|this)|unawaited`,
   'type (?:annotation|hint)s?|(?:missing|wrong|incorrect|explicit) type',
@@ -37,17 +37,18 @@ export const MECHANICAL = phrases(
 export const RENAME = phrases('renam(?:e|es|ed|ing)');
 export const EXPORTED = phrases('export(?:s|ed)?', 'public');
 
-/** Says what to write, however politely. */
+/** Matches a comment that says what to write, however politely. */
 export const REPLACEMENT = phrases(
   `(?:use|using|add|adding|call|calling|pass|passing|(?:should|must) (?:be|read|use)) ${CODE}`,
   `(?:replac|chang|renam)(?:e|ing) … (?:with|to|by) ${CODE}`,
 );
 
-/** Gives an order, which is concrete if the comment is not hedged and points at something. */
-export const ORDER = phrases(
+/** Matches an instruction. It counts as concrete only if the comment is not vague and quotes some code. */
+export const INSTRUCTION = phrases(
   String.raw`(?<=^|[.;:,!?] |\n|please |should |must )(?:add|use|change|set|pass|call|return|move|wrap|check|make|close|await|escape|validate|reject|throw|initiali[sz]e)`,
 );
-export const PLAIN_ORDER = phrases(
+/** Matches an instruction that is concrete even without quoted code. */
+export const SELF_CONTAINED_INSTRUCTION = phrases(
   String.raw`(?<=^|[.;:,!?] |\n|please |should |must )(?:remove|delete|drop|replace … with|use … instead|change … to)`,
   String.raw`should (?:be|read|say) ["'“‘<>=!\d]\S*`,
 );
@@ -68,8 +69,8 @@ export const ASSERTIONS = phrases(
   `(?:${ALTER}|fix|remove|relax|regenerate) … (?:assertions?|fixtures?|snapshots?|expected values?)`,
 );
 
-/** Read only where no agent has said whether the finding is a bug. */
-export const HARM = phrases(
+/** This pattern is used only if no agent has said whether the finding is a bug. */
+export const BUG_OR_SECURITY = phrases(
   'bug|crash(?:es)?|deadlocks?|race condition|data loss|(?:memory|resource) leak|infinite loop|off-by-one',
   'vulnerab(?:le|ility)|(?:sql|command|shell|code) injection|xss|csrf|ssrf|path traversal|security (?:risk|issue|hole)',
 );
@@ -85,7 +86,7 @@ export const RESTRUCTURE = phrases('(?:refactor|restructur|redesign|rewrit|split
 export const RENAMES_EXPORT = 'it asks to rename something exported';
 
 /** Requests that are never fixed without asking, each with its reason. */
-export const FAR_REACHING: [RegExp, string][] = [
+export const NEEDS_APPROVAL: [RegExp, string][] = [
   [phrases('refactor(?:s|ed|ing)?'), 'it asks to refactor'],
   [
     phrases('align(?:s|ed|ing)?', '(?:normali|standardi)[sz](?:e|es|ed|ing)'),

@@ -1,21 +1,33 @@
-// What waiting costs follows from these numbers; docs/scaling.md has the arithmetic. Times count in polls.
+// These numbers set how much of GitHub's rate limit a waiting run uses. docs/scaling.md has the arithmetic.
 
-/** So many pull requests of a repository get conditional requests of their own, which are free but many. */
-export const MOST_WATCHED_CLOSELY = 10;
+/**
+ * This many pull requests of a repository are polled by conditional REST requests, which are free but take eight
+ * each.
+ */
+export const MOST_POLLED_BY_REST = 10;
 
-/** GitHub charges one point for a query that opens fewer than 150 lists. A glance opens one for each. */
-export const GLANCE_SIZE = 144;
-export const SWEEP_SIZE = GLANCE_SIZE / 2;
-export const POLLS_BETWEEN_SWEEPS = 15;
+/**
+ * GitHub charges one point for a query with fewer than 150 lists. A poll reads one list per pull request, and a scan
+ * two.
+ */
+export const POLL_BATCH_SIZE = 144;
+export const SCAN_BATCH_SIZE = POLL_BATCH_SIZE / 2;
+export const POLLS_BETWEEN_SCANS = 15;
 
-/** GitHub works out the merge state a moment after its cause, so a change is swept until this long after. */
+/**
+ * GitHub updates the merge state a moment after a change, so a changed pull request is scanned until this long
+ * after.
+ */
 export const SETTLING_MS = 5000;
 
-const SHORTEST_BACKSTOP = 120;
-const LONGEST_BACKSTOP = 1440;
-const BACKSTOP_PER_RUN = 15;
+const SHORTEST_SLEEP_POLLS = 120;
+const LONGEST_SLEEP_POLLS = 1440;
+const SLEEP_POLLS_PER_RUN = 15;
 
-/** How long a watched run may sleep. The more runs, the longer, so that their own reads cost about the same in all. */
-export function backstopFor(runs: number, poll: number): number {
-  return poll * Math.min(Math.max(runs * BACKSTOP_PER_RUN, SHORTEST_BACKSTOP), LONGEST_BACKSTOP);
+/**
+ * How long a watched run may sleep before it reads GitHub itself. It grows with the number of runs, so that the
+ * total cost of those reads stays about the same.
+ */
+export function longestSleepFor(runs: number, poll: number): number {
+  return poll * Math.min(Math.max(runs * SLEEP_POLLS_PER_RUN, SHORTEST_SLEEP_POLLS), LONGEST_SLEEP_POLLS);
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** A thousand of these go into a workflow's history on every poll, so they are short. */
+/** A short hash. A thousand of these can go into a workflow's history on every poll, so size matters. */
 export function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('base64url').slice(0, 8);
 }

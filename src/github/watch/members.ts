@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { hasLabel } from '../../core/gate/verdict.js';
+import { hasLabel } from '../../core/pull/gate/verdict.js';
 import type { RepoContext } from '../client.js';
 import { get } from '../rest.js';
 import { digestOf } from './digest.js';
@@ -7,7 +7,7 @@ import { call } from './requests.js';
 
 const LAST_UPDATED = { state: 'all', sort: 'updated', direction: 'desc', per_page: 50 };
 
-/** What a queue or a stack acts on. A comment changes none of it. */
+/** The fields that a queue or a stack acts on. A new comment changes none of them. */
 const pull = z.object({
   number: z.number(),
   title: z.string(),
@@ -17,8 +17,11 @@ const pull = z.object({
   labels: z.array(z.object({ name: z.string() }).transform(({ name }) => name)),
 });
 
-/** A digest of the pull requests with these numbers or this label. One request, free while nothing changes. */
-export async function glanceAtMembers(
+/**
+ * Returns a digest of the pull requests with these numbers or this label. It takes one request, which is free while
+ * nothing changes.
+ */
+export async function pollMembers(
   ctx: RepoContext,
   numbers: number[],
   label: string | null,

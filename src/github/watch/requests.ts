@@ -6,7 +6,7 @@ export const WATCHING = 'watch the pull requests';
 /** A field that is only compared, never read. */
 export const anything = z.unknown().optional();
 
-/** A review, a comment or a reaction. Times are whole seconds, so only the body shows every edit. */
+/** A review, a comment or a reaction. The body is compared, since times in whole seconds can hide an edit. */
 export const post = z.object({ id: z.number(), body: anything, state: anything, reactions: anything });
 
 export function call(path: string, params: Call['params']): Call {

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { RepoRef } from '../../core/pull-ref.js';
 
-/** An event is only a hint at which runs should read GitHub again. Nothing in it is taken for a fact. */
-export interface Hint {
-  /** The pull requests that it names. */
+/** A webhook event only says which runs should read GitHub again. No run takes facts from it. */
+export interface EventHint {
+  /** The event names these pull requests. */
   numbers: number[];
-  /** The commit that it is about, where it names no pull request. */
+  /** The event is about this commit. It is set only when the event names no pull request. */
   sha?: string;
-  /** The branch that has moved. */
+  /** Someone pushed to this branch. */
   branch?: string;
   labelled?: { label: string; by: string };
 }
@@ -17,28 +17,28 @@ const sha = z.string().max(64);
 const name = z.string().max(255);
 
 const aboutPull = z.object({ pull_request: z.object({ number }) });
-const ofPull = aboutPull.transform(({ pull_request }): Hint => ({ numbers: [pull_request.number] }));
+const ofPull = aboutPull.transform(({ pull_request }): EventHint => ({ numbers: [pull_request.number] }));
 
 const ofLabel = aboutPull
   .extend({ action: z.literal('labeled'), label: z.object({ name }), sender: z.object({ login: name }) })
-  .transform(({ pull_request, label, sender }): Hint => ({
+  .transform(({ pull_request, label, sender }): EventHint => ({
     numbers: [pull_request.number],
     labelled: { label: label.name, by: sender.login },
   }));
 
-// The list is empty for a fork's branch.
+// GitHub leaves `pull_requests` empty when the branch is in a fork.
 const check = z
   .object({ head_sha: sha, pull_requests: z.array(z.object({ number })).nullish() })
-  .transform(({ head_sha, pull_requests }): Hint => {
+  .transform(({ head_sha, pull_requests }): EventHint => {
     const numbers = (pull_requests ?? []).map((pull) => pull.number);
     return numbers.length > 0 ? { numbers } : { numbers, sha: head_sha };
   });
 
 const BRANCH_PREFIX = 'refs/heads/';
 
-/** By the name in `X-GitHub-Event`. */
-export const EVENTS: ReadonlyMap<string, z.ZodType<Hint>> = new Map(
-  Object.entries<z.ZodType<Hint>>({
+/** Each key is a value of the `X-GitHub-Event` header. */
+export const EVENTS: ReadonlyMap<string, z.ZodType<EventHint>> = new Map(
+  Object.entries<z.ZodType<EventHint>>({
     pull_request: ofLabel.or(ofPull),
     pull_request_review: ofPull,
     pull_request_review_comment: ofPull,
@@ -57,7 +57,7 @@ export const EVENTS: ReadonlyMap<string, z.ZodType<Hint>> = new Map(
   }),
 );
 
-/** The name becomes part of a query to Temporal, so it holds no quote. */
+/** The repository's name becomes part of a Temporal query, so it must hold no quote. */
 export const source = z.object({
   repository: z.object({
     full_name: z.string().regex(/^[\w-]{1,100}\/[\w.-]{1,100}$/),

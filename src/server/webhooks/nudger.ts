@@ -5,13 +5,13 @@ import type { Reporting } from '../reporting.js';
 
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 16_000;
-const MOST_BURSTS = 10_000;
-const UNHURRIED_GAP_MS = 500;
+const MAX_BURSTS = 10_000;
+const STAGGER_GAP_MS = 500;
 
-/** Sends a burst's first nudge at once, and merges the rest into one after each pause. The last is never lost. */
+/** Nudges a run at once, and merges the nudges that follow into one per pause. The last one is always sent. */
 export class Nudger {
   readonly #bursts = new Map<string, { hasMore: boolean }>();
-  readonly #unhurried = new Map<string, PullRef>();
+  readonly #staggerQueue = new Map<string, PullRef>();
 
   constructor(
     private readonly runs: Pick<LiveRuns, 'nudge'>,
@@ -24,30 +24,30 @@ export class Nudger {
     if (burst) {
       burst.hasMore = true;
       this.#count('merged');
-    } else if (this.#bursts.size < MOST_BURSTS) void this.#follow(ref);
-    // The run's own polling notices the change.
+    } else if (this.#bursts.size < MAX_BURSTS) void this.#sendBurst(ref);
+    // A dropped nudge only delays the run, whose own polling notices the change.
     else this.#count('dropped');
   }
 
-  /** One after another: a moved base concerns many runs, and all of them reading at once would hit a limit. */
-  inTurn(refs: PullRef[]): void {
-    const isIdle = this.#unhurried.size === 0;
-    for (const ref of refs) this.#unhurried.set(workflowIdOf(ref), ref);
-    if (isIdle) void this.#takeTurns();
+  /** Nudges runs one by one. A push to a base branch concerns many, and reading all at once would hit a rate limit. */
+  staggered(refs: PullRef[]): void {
+    const isIdle = this.#staggerQueue.size === 0;
+    for (const ref of refs) this.#staggerQueue.set(workflowIdOf(ref), ref);
+    if (isIdle) void this.#sendStaggered();
   }
 
-  async #takeTurns(): Promise<void> {
-    for (const [id, ref] of this.#unhurried) {
+  async #sendStaggered(): Promise<void> {
+    for (const [id, ref] of this.#staggerQueue) {
       this.now(ref);
-      await this.pause(UNHURRIED_GAP_MS);
-      // Its base may have moved again during the pause, which puts it at the end of the line.
-      const again = this.#unhurried.get(id);
-      this.#unhurried.delete(id);
-      if (again && again !== ref) this.#unhurried.set(id, again);
+      await this.pause(STAGGER_GAP_MS);
+      // If the base moved again during the pause, the run goes to the end of the queue.
+      const again = this.#staggerQueue.get(id);
+      this.#staggerQueue.delete(id);
+      if (again && again !== ref) this.#staggerQueue.set(id, again);
     }
   }
 
-  async #follow(ref: PullRef): Promise<void> {
+  async #sendBurst(ref: PullRef): Promise<void> {
     const burst = { hasMore: true };
     this.#bursts.set(workflowIdOf(ref), burst);
     for (let ms = FIRST_PAUSE_MS; burst.hasMore; ms = Math.min(2 * ms, LONGEST_PAUSE_MS)) {
@@ -63,7 +63,7 @@ export class Nudger {
       this.#count((await this.runs.nudge(ref)) ? 'sent' : 'no_run');
     } catch (error) {
       this.#count('failed');
-      this.reporting.complain(error);
+      this.reporting.logError(error);
     }
   }
 

@@ -1,17 +1,17 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { HTTPException } from 'hono/http-exception';
 import type { z } from 'zod';
+import { LRUCache } from 'lru-cache';
 import { isLoopback } from '../../config/github.js';
 import type { RepoRef } from '../../core/pull-ref.js';
-import { BoundedCache } from '../../github/bounded-cache.js';
 import { BodyReader, parseJson } from '../body.js';
-import { EVENTS, type Hint, repoOf, source } from './events.js';
-import type { Finder } from './finder.js';
-import type { Labels } from './labels.js';
+import { EVENTS, type EventHint, repoOf, source } from './events.js';
+import type { RunFinder } from './run-finder.js';
+import type { LabelTrigger } from './label-trigger.js';
 import type { Nudger } from './nudger.js';
 
 /** GitHub sends nothing larger. */
-const MOST_MEGABYTES = 25;
+const MAX_MEGABYTES = 25;
 const REMEMBERED_DELIVERIES = 50_000;
 const LONGEST_DELIVERY_ID = 100;
 
@@ -19,14 +19,14 @@ export type Receipt = 'accepted' | 'duplicate' | 'unknown_event' | 'other_host';
 
 export interface Handlers {
   nudger: Pick<Nudger, 'now'>;
-  finder: Pick<Finder, 'commit' | 'branch'>;
-  labels: Pick<Labels, 'added' | 'isFull'>;
+  finder: Pick<RunFinder, 'commit' | 'branch'>;
+  labels: Pick<LabelTrigger, 'added' | 'isFull'>;
 }
 
-/** Verifies a delivery and hands it on. It waits for neither Temporal nor GitHub. */
+/** Verifies a delivery's signature and passes its event to the handlers, without waiting for Temporal or GitHub. */
 export class Receiver {
-  readonly #bodies = new BodyReader(MOST_MEGABYTES);
-  readonly #handled = new BoundedCache<boolean>(REMEMBERED_DELIVERIES);
+  readonly #bodies = new BodyReader(MAX_MEGABYTES);
+  readonly #handled = new LRUCache<string, boolean>({ max: REMEMBERED_DELIVERIES });
 
   constructor(
     private readonly host: string,
@@ -36,7 +36,7 @@ export class Receiver {
 
   async receive(request: Request): Promise<Receipt> {
     const text = (await this.#verifiedBody(request)).toString();
-    // A repository's webhook sends a form unless it is told otherwise.
+    // By default a repository's webhook sends its JSON inside a form field.
     const payload = parseJson(
       text.startsWith('payload=') ? (new URLSearchParams(text).get('payload') ?? '') : text,
     );
@@ -47,11 +47,11 @@ export class Receiver {
 
     const id = request.headers.get('x-github-delivery')?.slice(0, LONGEST_DELIVERY_ID) ?? '';
     if (id !== '' && this.#handled.get(id)) return 'duplicate';
-    this.#handOn(id, { ...repo, host: this.host }, parse(event, payload));
+    this.#dispatch(id, { ...repo, host: this.host }, parse(event, payload));
     return 'accepted';
   }
 
-  #handOn(id: string, repo: RepoRef, { numbers, sha, branch, labelled }: Hint): void {
+  #dispatch(id: string, repo: RepoRef, { numbers, sha, branch, labelled }: EventHint): void {
     const { nudger, finder, labels } = this.handlers;
     if (labelled && labels.isFull) {
       throw new HTTPException(503, { message: 'Too many labels wait to be looked at. Send it again.' });
@@ -59,7 +59,7 @@ export class Receiver {
     this.#handled.set(id, true);
     for (const ref of numbers.map((number) => ({ ...repo, number }))) {
       nudger.now(ref);
-      // Redelivering is how an operator tries a label again.
+      // A label that failed is not remembered as handled, so that the operator can redeliver it.
       if (labelled) void labels.added(ref, labelled).then((isDone) => this.#handled.set(id, isDone));
     }
     if (sha) finder.commit(repo, sha);
@@ -83,7 +83,7 @@ export class Receiver {
     });
   }
 
-  /** A stand-in on loopback also plays github.com. */
+  /** A fake GitHub on loopback may send events that name github.com. */
   #serves(named: string): boolean {
     return named === this.host || (isLoopback(this.host) && (isLoopback(named) || named === 'github.com'));
   }

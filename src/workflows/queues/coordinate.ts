@@ -1,20 +1,23 @@
 import { CancellationScope, isCancellation, setHandler } from '@temporalio/workflow';
-import { absorbReport, absorbResume, isReport } from '../../core/queues/absorb.js';
-import { isOver, nextMoves } from '../../core/queues/plan.js';
+import { applyReport, applyResume, isReport } from '../../core/queues/apply.js';
+import { isOver, nextActions } from '../../core/queues/plan.js';
 import { isReadDue } from '../../core/queues/polling.js';
 import type { GroupStatus } from '../../core/queues/status.js';
 import { cancel, resume } from '../messages.js';
-import { ActionFailed } from '../perform.js';
+import { ActionFailed } from '../attempt.js';
 import { Group } from './group.js';
-import { findRuns, glance, survey } from './looks.js';
+import { findRuns, pollMembers, readMembers } from './reads.js';
 import * as messages from './messages.js';
-import { dismissAll, makeMove } from './moves.js';
+import { cancelOrReleaseAll, performAction } from './actions.js';
 
-/** Starts a run for each member and deals out turns, until none is left. */
+/**
+ * The body of the queue and stack workflows. It starts a run for each member and grants turns until all runs have
+ * ended.
+ */
 export async function coordinate(input: messages.GroupInput): Promise<GroupStatus> {
   const group = new Group(input);
   const work = new CancellationScope();
-  listen(group, () => {
+  setHandlers(group, () => {
     group.isCancelled = true;
     work.cancel();
   });
@@ -25,51 +28,55 @@ export async function coordinate(input: messages.GroupInput): Promise<GroupStatu
     if (!isCancellation(error)) throw error;
     const isOurSignal = group.isCancelled;
     group.isCancelled = true;
-    await CancellationScope.nonCancellable(() => dismissAll(group));
+    await CancellationScope.nonCancellable(() => cancelOrReleaseAll(group));
     group.end();
-    // Temporal's own cancellation shows as one in its UI.
+    // A cancellation that came from Temporal is rethrown, so that its UI shows the workflow as cancelled.
     if (!isOurSignal) throw error;
   }
   return group.status();
 }
 
-/** Look, plan, move. Turns are not dealt here but on each report, so no slow step holds them up. */
+/**
+ * Reads GitHub and acts on it until the group is over. Turns are also granted on each report, so a slow activity
+ * does not delay them.
+ */
 async function loop(group: Group): Promise<void> {
-  const { charter, roster } = group;
-  while (!isOver(charter, roster)) {
+  const { config, roster } = group;
+  while (!isOver(config, roster)) {
     await group.continueIfLong();
     try {
       const isPoll = group.beginPollIfDue();
-      // Even a parked group deals turns, so it must learn of a run that has died with one.
+      // A group that has stopped after an error still grants turns, so it must notice a run that died while it held
+      // one.
       if (isPoll) await findRuns(group);
       if (group.mayAct()) {
-        if (isPoll) await glance(group);
-        if (isReadDue(roster)) await survey(group);
-        await Promise.all(nextMoves(charter, roster).map((move) => makeMove(group, move)));
+        if (isPoll) await pollMembers(group);
+        if (isReadDue(roster)) await readMembers(group);
+        await Promise.all(nextActions(config, roster).map((action) => performAction(group, action)));
         group.backoff = null;
       }
     } catch (error) {
       if (!(error instanceof ActionFailed)) throw error;
-      group.backOff(error.setback);
+      group.backOff(error.failure);
     }
     await group.sleep();
   }
 }
 
-function listen(group: Group, stop: () => void): void {
-  const { charter, roster } = group;
+function setHandlers(group: Group, stop: () => void): void {
+  const { config, roster } = group;
   setHandler(messages.status, () => group.status());
-  setHandler(messages.charter, () => charter);
+  setHandler(messages.config, () => config);
   setHandler(cancel, stop);
   setHandler(resume, () => {
     group.backoff = null;
-    absorbResume(roster);
+    applyResume(roster);
   });
   setHandler(messages.keepWatching, () => {
-    if (charter.shape.kind === 'queue') charter.shape.watch = true;
+    if (config.shape.kind === 'queue') config.shape.watch = true;
   });
   setHandler(messages.report, (report: unknown) => {
-    if (isReport(report)) absorbReport(roster, report);
-    group.update();
+    if (isReport(report)) applyReport(roster, report);
+    group.grantTurnsAndShowStatus();
   });
 }

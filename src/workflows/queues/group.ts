@@ -9,101 +9,105 @@ import {
 } from '@temporalio/workflow';
 import { workflowIdOf } from '../../core/pull-ref.js';
 import { groupDashboard } from '../../core/queues/dashboard.js';
-import { type Charter, emptyRoster, type Member, type Roster, titleOf } from '../../core/queues/group.js';
-import { isOver, nextGrants, nextMoves } from '../../core/queues/plan.js';
+import { type GroupConfig, emptyRoster, type Member, type Roster, titleOf } from '../../core/queues/group.js';
+import { isOver, nextGrants, nextActions } from '../../core/queues/plan.js';
 import { isReadDue } from '../../core/queues/polling.js';
 import { type GroupStatus, groupStatusOf } from '../../core/queues/status.js';
-import { afterSetback, type Setback } from '../../core/run/setbacks.js';
+import { afterStepFailure, type StepFailure } from '../../core/run/step-failures.js';
 import type { Wait } from '../../core/run/step.js';
 import { shorten } from '../../core/words.js';
 import { isHistoryLong } from '../history.js';
-import { attempt } from '../perform.js';
+import { attempt } from '../attempt.js';
 import { grant, type GroupInput, type QueueActivities } from './messages.js';
 import { send } from './send.js';
 
 /** The state of one execution of a queue or a stack, and what it shows to people. */
 export class Group {
   readonly id = workflowInfo().workflowId;
-  readonly charter: Charter;
+  readonly config: GroupConfig;
   readonly roster: Roster;
   /** The wait after a failed step. */
   backoff: Wait | null = null;
   isCancelled = false;
   private hasEnded = false;
-  private isHandingOver = false;
-  private sending = 0;
+  private isContinuingAsNew = false;
+  private signalsInFlight = 0;
   private pollAt = 0;
 
-  constructor({ roster, ...charter }: GroupInput) {
-    this.charter = charter;
+  constructor({ roster, ...config }: GroupInput) {
+    this.config = config;
     this.roster = roster ?? emptyRoster();
-    this.update();
+    this.grantTurnsAndShowStatus();
   }
 
   async continueIfLong(): Promise<void> {
     if (!isHistoryLong()) return;
-    this.isHandingOver = true;
+    this.isContinuingAsNew = true;
     // A signal that is still on its way would be lost with this execution.
-    await condition(() => this.sending === 0);
+    await condition(() => this.signalsInFlight === 0);
     if (CancellationScope.current().consideredCancelled) throw new CancelledFailure('It was cancelled.');
-    await continueAsNew({ ...this.charter, roster: this.roster } satisfies GroupInput);
+    await continueAsNew({ ...this.config, roster: this.roster } satisfies GroupInput);
   }
 
   beginPollIfDue(): boolean {
     if (Date.now() < this.pollAt) return false;
-    this.pollAt = Date.now() + this.charter.settings.wait.poll;
+    this.pollAt = Date.now() + this.config.settings.wait.poll;
     return true;
   }
 
-  /** False while it is parked, or waits after a failed step. */
+  /** False while the group has stopped after repeated errors, or waits to retry a failed step. */
   mayAct(): boolean {
     return this.roster.hold === null && Date.now() >= (this.backoff?.until ?? 0);
   }
 
-  backOff(setback: Setback): void {
-    const { charter, roster } = this;
-    const backoff = afterSetback(roster, setback, Date.now(), charter.settings.wait);
+  backOff(failure: StepFailure): void {
+    const { config, roster } = this;
+    const backoff = afterStepFailure(roster, failure, Date.now(), config.settings.wait);
     this.backoff = roster.hold ? null : backoff;
-    // What the step rested on may be what is wrong.
+    // The step may have failed because the last read is out of date, so GitHub is read again.
     roster.changedAt = ++roster.clock;
   }
 
-  call<Name extends keyof QueueActivities>(
+  runActivity<Name extends keyof QueueActivities>(
     name: Name,
     given: Parameters<QueueActivities[Name]>[1],
     summary: string,
   ): Promise<Awaited<ReturnType<QueueActivities[Name]>>> {
-    return attempt(this.roster, name, [this.charter, given], summary);
+    return attempt(this.roster, name, [this.config, given], summary);
   }
 
-  /** False if the member's run has ended. */
-  async tell<Args extends unknown[]>(
+  /** Sends a signal to the member's run, and returns false if that run has ended. */
+  async signalRun<Args extends unknown[]>(
     { pull }: Member,
     signal: SignalDefinition<Args>,
     ...args: Args
   ): Promise<boolean> {
-    this.sending += 1;
-    const isHeard = await send(workflowIdOf({ ...this.charter.repo, number: pull.number }), signal, ...args);
-    this.sending -= 1;
-    return isHeard;
+    this.signalsInFlight += 1;
+    const wasDelivered = await send(
+      workflowIdOf({ ...this.config.repo, number: pull.number }),
+      signal,
+      ...args,
+    );
+    this.signalsInFlight -= 1;
+    return wasDelivered;
   }
 
-  /** After any change to the roster. */
-  update(): void {
-    const grants = this.isCancelled || this.isHandingOver ? [] : nextGrants(this.charter, this.roster);
+  /** This must be called after any change to the roster. */
+  grantTurnsAndShowStatus(): void {
+    const grants = this.isCancelled || this.isContinuingAsNew ? [] : nextGrants(this.config, this.roster);
     for (const { member, turn, ticket } of grants) {
       member.granted[turn] = ticket;
-      void this.tell(member, grant, turn, ticket);
+      void this.signalRun(member, grant, turn, ticket);
     }
-    setCurrentDetails(groupDashboard(titleOf(this.charter), this.status()));
+    setCurrentDetails(groupDashboard(titleOf(this.config), this.status()));
   }
 
-  /** Until the next poll, or until a report or a person gives it something to do. */
+  /** Waits until the next poll, or until a report or a person gives the group something to do. */
   async sleep(): Promise<void> {
-    const { charter, roster } = this;
-    const hasWork = (): boolean => isReadDue(roster) || nextMoves(charter, roster).length > 0;
-    const isDue = (): boolean => (this.mayAct() && hasWork()) || isOver(charter, roster) || isHistoryLong();
-    this.update();
+    const { config, roster } = this;
+    const hasWork = (): boolean => isReadDue(roster) || nextActions(config, roster).length > 0;
+    const isDue = (): boolean => (this.mayAct() && hasWork()) || isOver(config, roster) || isHistoryLong();
+    this.grantTurnsAndShowStatus();
     if (isDue()) return;
     const until = Math.min(this.pollAt, this.backoff?.until ?? Infinity);
     await condition(isDue, Math.max(1, until - Date.now()), { summary: shorten(this.status().summary, 120) });
@@ -111,12 +115,12 @@ export class Group {
 
   end(): void {
     this.hasEnded = true;
-    this.update();
+    this.grantTurnsAndShowStatus();
   }
 
   status(): GroupStatus {
     const { hasEnded, backoff } = this;
-    const status = { ...groupStatusOf(this.charter, this.roster), hasEnded };
+    const status = { ...groupStatusOf(this.config, this.roster), hasEnded };
     if (this.isCancelled) return { ...status, state: hasEnded ? 'cancelled' : 'working', needs: [] };
     if (!backoff) return status;
     const { summary, needs } = backoff;

@@ -2,12 +2,12 @@ import type { GroupStatus } from '../../core/queues/status.js';
 import { coordinate } from './coordinate.js';
 import type { GroupInput } from './messages.js';
 
-/** A repository's labelled pull requests, oldest first. */
+/** The workflow of `togreen drain`. It drives a repository's labelled pull requests, oldest first. */
 export function drainQueue(input: GroupInput): Promise<GroupStatus> {
   return coordinate(input);
 }
 
-/** Pull requests that build on each other, from the bottom. */
+/** The workflow of `togreen stack`. It drives pull requests that build on each other, from the bottom up. */
 export function landStack(input: GroupInput): Promise<GroupStatus> {
   return coordinate(input);
 }

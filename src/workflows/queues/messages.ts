@@ -1,34 +1,52 @@
 import type { QueryDefinition, SignalDefinition } from '@temporalio/common';
-import type { Charter, FoundRun, Listed, Report, Roster, TakenUp, Uptake } from '../../core/queues/group.js';
+import type {
+  GroupConfig,
+  FoundRun,
+  MemberPull,
+  Report,
+  Roster,
+  BaseUpdateResult,
+  BaseUpdate,
+} from '../../core/queues/group.js';
 import type { GroupStatus } from '../../core/queues/status.js';
-import type { Turn } from '../../core/queues/turns.js';
+import type { Turn } from '../../core/run/turns.js';
 
-// Plain objects, since the client shares this file and must not pay for loading the workflow runtime.
+// Signals and queries are plain objects here, so that the client can import them without loading the workflow runtime.
 
 export const WORKFLOW_TYPES = { queue: 'drainQueue', stack: 'landStack' } as const;
 
-export interface GroupInput extends Charter {
+export interface GroupInput extends GroupConfig {
   /** What continue-as-new carries over. */
   roster?: Roster;
 }
 
+/** The names under which Temporal knows the activities. Running workflows have recorded them, so they never change. */
+export const ACTIVITY = {
+  pollMembers: 'glanceAtMembers',
+  listMembers: 'listMembers',
+  findRuns: 'findRuns',
+  updateFromBase: 'takeUp',
+  handOverFork: 'handOverFork',
+} as const;
+
 export interface QueueActivities {
-  glanceAtMembers: (charter: Charter, numbers: number[]) => Promise<string>;
-  listMembers: (charter: Charter, numbers: number[]) => Promise<Listed[]>;
-  findRuns: (charter: Charter, numbers: number[]) => Promise<FoundRun[]>;
-  takeUp: (charter: Charter, uptake: Uptake) => Promise<TakenUp>;
-  handOverFork: (charter: Charter, fork: Pick<Listed, 'number' | 'head'>) => Promise<null>;
+  [ACTIVITY.pollMembers]: (config: GroupConfig, numbers: number[]) => Promise<string>;
+  [ACTIVITY.listMembers]: (config: GroupConfig, numbers: number[]) => Promise<MemberPull[]>;
+  [ACTIVITY.findRuns]: (config: GroupConfig, numbers: number[]) => Promise<FoundRun[]>;
+  [ACTIVITY.updateFromBase]: (config: GroupConfig, baseUpdate: BaseUpdate) => Promise<BaseUpdateResult>;
+  [ACTIVITY.handOverFork]: (config: GroupConfig, fork: Pick<MemberPull, 'number' | 'head'>) => Promise<null>;
 }
 
-// From people to a group, besides a run's `cancel` and `resume`.
+// People send these to a group. It also takes the same `cancel` and `resume` signals as a run.
 export const status = { type: 'query', name: 'status' } as QueryDefinition<GroupStatus>;
-export const charter = { type: 'query', name: 'charter' } as QueryDefinition<Charter>;
+export const config = { type: 'query', name: 'charter' } as QueryDefinition<GroupConfig>;
 export const keepWatching = { type: 'signal', name: 'keepWatching' } as SignalDefinition;
 
-// From a run to its group.
+// A run sends this to its group.
 export const report = { type: 'signal', name: 'report' } as SignalDefinition<[Report]>;
 
-// From a group to a run, which heeds one group only.
+// A group sends these to a run. A run obeys only one group at a time.
+/** Tells the run to join the group `from` and to read GitHub again. `base` is the branch that it may merge into. */
 export const brief = { type: 'signal', name: 'brief' } as SignalDefinition<
   [from: string, base: string | null]
 >;

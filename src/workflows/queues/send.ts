@@ -1,7 +1,7 @@
 import type { SignalDefinition } from '@temporalio/common';
 import { CancellationScope, getExternalWorkflowHandle } from '@temporalio/workflow';
 
-/** False if that workflow has ended. It goes out also while the sender is being cancelled. */
+/** Signals another workflow, even while the sender is being cancelled. Returns false if that workflow has ended. */
 export function send<Args extends unknown[]>(
   workflowId: string,
   signal: SignalDefinition<Args>,

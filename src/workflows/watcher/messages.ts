@@ -1,8 +1,8 @@
 import type { SignalDefinition } from '@temporalio/common';
 import { idPrefixOf, type RepoRef } from '../../core/pull-ref.js';
-import type { Enlistment, Entry, Target } from '../../core/watcher/roster.js';
-import type { Sightings } from '../../core/watcher/sign.js';
-import type { Trouble } from '../../core/watcher/trouble.js';
+import type { Registration, Entry, Target } from '../../core/watcher/watchlist.js';
+import type { Fingerprints } from '../../core/watcher/fingerprint.js';
+import type { PollFailure } from '../../core/watcher/poll-failure.js';
 
 export const WATCHER_TYPE = 'watchRepository';
 
@@ -13,23 +13,31 @@ export function watcherIdOf(repo: RepoRef): string {
 export interface WatcherInput {
   repo: RepoRef;
   /** What continue-as-new carries over. */
-  carried?: { entries: Entry[]; lookedAt: number; sweptAt: number; trouble: Trouble | null };
+  carried?: { entries: Entry[]; lookedAt: number; sweptAt: number; trouble: PollFailure | null };
 }
 
 export interface WatcherMemo {
-  /** How many runs it watches. Zero once it is stopping. */
+  /** How many runs the watcher has. It is zero once the watcher is stopping. */
   watched: number;
 }
 
-export const enlist = { type: 'signal', name: 'enlist' } as SignalDefinition<Enlistment[]>;
+/** Runs send this signal to be watched. */
+export const register = { type: 'signal', name: 'enlist' } as SignalDefinition<Registration[]>;
 
-export interface Lookout {
+export interface PollContext {
   repo: RepoRef;
   isPaced: boolean;
 }
 
+/** The names under which Temporal knows the activities. Running workflows have recorded them, so they never change. */
+export const ACTIVITY = {
+  pollRest: 'glanceClosely',
+  pollBatch: 'glanceFromAfar',
+  scanPulls: 'sweepPulls',
+} as const;
+
 export interface WatcherActivities {
-  glanceClosely: (lookout: Lookout, targets: Target[]) => Promise<Sightings>;
-  glanceFromAfar: (lookout: Lookout, numbers: number[]) => Promise<Sightings>;
-  sweepPulls: (lookout: Lookout, numbers: number[]) => Promise<Sightings>;
+  [ACTIVITY.pollRest]: (context: PollContext, targets: Target[]) => Promise<Fingerprints>;
+  [ACTIVITY.pollBatch]: (context: PollContext, numbers: number[]) => Promise<Fingerprints>;
+  [ACTIVITY.scanPulls]: (context: PollContext, numbers: number[]) => Promise<Fingerprints>;
 }

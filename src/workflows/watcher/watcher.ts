@@ -8,115 +8,141 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import { type RepoRef, workflowIdOf } from '../../core/pull-ref.js';
-import { detailsOf, headlineOf, named } from '../../core/watcher/details.js';
-import { POLLS_BETWEEN_SWEEPS } from '../../core/watcher/pace.js';
-import { numbersOf, Roster } from '../../core/watcher/roster.js';
-import type { Sightings } from '../../core/watcher/sign.js';
-import { nextRoundAt, type Trouble, whoReads } from '../../core/watcher/trouble.js';
+import { detailsOf, headlineOf, pullNumbersText } from '../../core/watcher/details.js';
+import { POLLS_BETWEEN_SCANS } from '../../core/watcher/pace.js';
+import { numbersOf, Watchlist } from '../../core/watcher/watchlist.js';
+import type { Fingerprints } from '../../core/watcher/fingerprint.js';
+import { nextPollAt, type PollFailure, whoReads } from '../../core/watcher/poll-failure.js';
 import { nudge } from '../messages.js';
-import { ActionFailed, attempt } from '../perform.js';
-import type { Lookout, WatcherActivities, WatcherInput, WatcherMemo } from './messages.js';
+import { ActionFailed, attempt } from '../attempt.js';
+import {
+  ACTIVITY,
+  type PollContext,
+  type WatcherActivities,
+  type WatcherInput,
+  type WatcherMemo,
+} from './messages.js';
 
-/** Temporal allows a workflow 2,000 signals on their way. */
+/** Temporal allows a workflow at most 2,000 undelivered signals. */
 const MOST_NUDGES_AT_ONCE = 200;
 
-type Look = keyof WatcherActivities;
-type Given<Name extends Look> = Parameters<WatcherActivities[Name]>[1];
+type ActivityName = keyof WatcherActivities;
+type Given<Name extends ActivityName> = Parameters<WatcherActivities[Name]>[1];
 
 /** The state of one execution of a watcher, and the steps of its loop. */
 export class Watcher {
-  readonly roster: Roster;
+  readonly watchlist: Watchlist;
   private readonly repo: RepoRef;
-  private lookedAt: number;
-  private sweptAt: number;
-  private trouble: Trouble | null;
+  private polledAt: number;
+  private scannedAt: number;
+  private pollFailure: PollFailure | null;
   private shownSize: number | null = null;
 
   constructor({ repo, carried }: WatcherInput) {
     this.repo = repo;
-    this.roster = new Roster(carried?.entries);
-    this.lookedAt = carried?.lookedAt ?? Date.now();
-    this.sweptAt = carried?.sweptAt ?? Date.now();
-    this.trouble = carried?.trouble ?? null;
+    this.watchlist = new Watchlist(carried?.entries);
+    this.polledAt = carried?.lookedAt ?? Date.now();
+    this.scannedAt = carried?.sweptAt ?? Date.now();
+    this.pollFailure = carried?.trouble ?? null;
   }
 
   carryOver(): WatcherInput {
-    const { repo, roster, lookedAt, sweptAt, trouble } = this;
-    return { repo, carried: { entries: roster.entries, lookedAt, sweptAt, trouble } };
+    const { repo, watchlist, polledAt, scannedAt, pollFailure } = this;
+    return {
+      repo,
+      carried: { entries: watchlist.entries, lookedAt: polledAt, sweptAt: scannedAt, trouble: pollFailure },
+    };
   }
 
-  /** True when the next round is due. False when something else needs attention first. */
-  async rest(): Promise<boolean> {
-    const { roster, trouble } = this;
-    const { poll } = roster;
-    setCurrentDetails(detailsOf(this.repo, roster, trouble));
-    this.showSize(roster.size);
-    const left = Math.ceil(nextRoundAt(this.lookedAt, poll, trouble) - Date.now());
+  /**
+   * Returns true when the next poll is due, and false if a shorter interval or a long history ended the sleep early.
+   */
+  async sleepUntilDue(): Promise<boolean> {
+    const { watchlist, pollFailure } = this;
+    const { poll } = watchlist;
+    setCurrentDetails(detailsOf(this.repo, watchlist, pollFailure));
+    this.showSize(watchlist.size);
+    const left = Math.ceil(nextPollAt(this.polledAt, poll, pollFailure) - Date.now());
     if (left <= 0) return true;
-    const isInterrupted = (): boolean => roster.poll < poll || workflowInfo().continueAsNewSuggested;
-    return !(await condition(isInterrupted, left, { summary: headlineOf(roster, trouble) }));
+    const isInterrupted = (): boolean => watchlist.poll < poll || workflowInfo().continueAsNewSuggested;
+    return !(await condition(isInterrupted, left, { summary: headlineOf(watchlist, pollFailure) }));
   }
 
-  async look(): Promise<void> {
-    this.lookedAt = Date.now();
-    this.showSize(this.roster.size);
+  async pollAndScan(): Promise<void> {
+    this.polledAt = Date.now();
+    this.showSize(this.watchlist.size);
     try {
-      await this.sweep(await this.glance());
-      this.trouble = null;
+      await this.scan(await this.pollAll());
+      this.pollFailure = null;
     } catch (error) {
       if (!(error instanceof ActionFailed)) throw error;
-      const { message, retryAt } = error.setback;
-      this.trouble = { message, retryAt, rounds: (this.trouble?.rounds ?? 0) + 1 };
-      const { roster } = this;
-      const groups = { everyone: roster.entries, close: roster.closeGroup(), nobody: [] };
-      await this.nudge(numbersOf(groups[whoReads(this.trouble)]));
+      const { message, retryAt } = error.failure;
+      this.pollFailure = { message, retryAt, rounds: (this.pollFailure?.rounds ?? 0) + 1 };
+      const { watchlist } = this;
+      const readers = { everyone: watchlist.entries, restPolled: watchlist.restTargets(), nobody: [] };
+      await this.nudge(numbersOf(readers[whoReads(this.pollFailure)]));
     }
   }
 
-  /** The runs poll until this execution has closed, and then start another. */
-  async dismiss(): Promise<void> {
+  /**
+   * Wakes all runs when the watcher is cancelled. They poll by themselves until it has closed, and then start a new
+   * one.
+   */
+  async releaseRuns(): Promise<void> {
     this.showSize(0);
-    // Whoever enlists after this pause has passed sees the memo, and does not count on a nudge.
+    // This timer lets Temporal store the memo first. A run that registers later sees it, and does not wait for a
+    // nudge.
     await sleep(1);
-    await this.nudge(numbersOf(this.roster.entries));
+    await this.nudge(numbersOf(this.watchlist.entries));
   }
 
-  /** Returns who was nudged. */
-  private async glance(): Promise<Set<number>> {
-    const { roster } = this;
-    const [close, far] = [roster.closeGroup(), roster.farGroups()];
-    const nudged = await this.glanceAt(numbersOf(close), 'glanceClosely', close);
-    for (const group of far) nudged.push(...(await this.glanceAt(group, 'glanceFromAfar', group)));
+  /** Polls every pull request, and returns the numbers of those whose runs were nudged. */
+  private async pollAll(): Promise<Set<number>> {
+    const { watchlist } = this;
+    const [restTargets, batches] = [watchlist.restTargets(), watchlist.pollBatches()];
+    const nudged = await this.pollAndNudge(numbersOf(restTargets), ACTIVITY.pollRest, restTargets);
+    for (const batch of batches) nudged.push(...(await this.pollAndNudge(batch, ACTIVITY.pollBatch, batch)));
     return new Set(nudged);
   }
 
-  private async glanceAt<Name extends Look>(
+  private async pollAndNudge<Name extends ActivityName>(
     numbers: number[],
     name: Name,
     given: Given<Name>,
   ): Promise<number[]> {
     const askedAt = Date.now();
-    const sightings = await this.ask(name, given, `Glancing at ${named(numbers)}`);
-    const changed = this.roster.afterGlance(sightings, askedAt);
+    const fingerprints = await this.runActivity(name, given, `Glancing at ${pullNumbersText(numbers)}`);
+    const changed = this.watchlist.applyPoll(fingerprints, askedAt);
     await this.nudge(changed);
     return changed;
   }
 
-  /** Those who were just nudged are reading anyway, and are swept in the next round. */
-  private async sweep(nudged: Set<number>): Promise<void> {
-    const { roster, lookedAt } = this;
-    const isDue = lookedAt >= this.sweptAt + POLLS_BETWEEN_SWEEPS * roster.poll;
-    for (const group of roster.sweepGroups(isDue ? 'everyone' : 'unsettled', nudged)) {
+  /**
+   * Scans the pull requests that are due. Runs that were just nudged are reading anyway, so they wait for the next
+   * poll.
+   */
+  private async scan(nudged: Set<number>): Promise<void> {
+    const { watchlist, polledAt } = this;
+    const isDue = polledAt >= this.scannedAt + POLLS_BETWEEN_SCANS * watchlist.poll;
+    for (const batch of watchlist.scanBatches(isDue ? 'everyone' : 'unsettled', nudged)) {
       const askedAt = Date.now();
-      const sightings = await this.ask('sweepPulls', group, `Sweeping ${named(group)}`);
-      await this.nudge(roster.afterSweep(sightings, askedAt));
+      const fingerprints = await this.runActivity(
+        ACTIVITY.scanPulls,
+        batch,
+        `Sweeping ${pullNumbersText(batch)}`,
+      );
+      await this.nudge(watchlist.applyScan(fingerprints, askedAt));
     }
-    if (isDue) this.sweptAt = lookedAt;
+    if (isDue) this.scannedAt = polledAt;
   }
 
-  private ask<Name extends Look>(name: Name, given: Given<Name>, summary: string): Promise<Sightings> {
-    const lookout: Lookout = { repo: this.repo, isPaced: this.roster.isPaced };
-    return attempt({ setbacks: {} }, name, [lookout, given], summary);
+  private runActivity<Name extends ActivityName>(
+    name: Name,
+    given: Given<Name>,
+    summary: string,
+  ): Promise<Fingerprints> {
+    const context: PollContext = { repo: this.repo, isPaced: this.watchlist.isPaced };
+    return attempt({ setbacks: {} }, name, [context, given], summary);
   }
 
   private async nudge(numbers: number[]): Promise<void> {
@@ -132,8 +158,8 @@ export class Watcher {
       await getExternalWorkflowHandle(workflowIdOf({ ...this.repo, number })).signal(nudge, { quiet: true });
     } catch (error) {
       if (isCancellation(error)) throw error;
-      // Temporal itself retries everything but a run that has ended.
-      this.roster.forget(number, askedAt);
+      // Temporal retries every other failure, so this error means that the run has ended.
+      this.watchlist.forget(number, askedAt);
     }
   }
 

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { excerptLog } from '../../../src/core/ci/log-excerpt.js';
+import { excerptLog } from '../../../src/core/pull/ci/log-excerpt.js';
 
 const EXIT = '##[error]Process completed with exit code 1.';
 const step = (command, output) => [

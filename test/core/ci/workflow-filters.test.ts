@@ -1,8 +1,9 @@
 import { expect, test } from '@jest/globals';
-import { selector } from '../../../src/core/ci/filter-pattern.js';
-import { workflowApplies } from '../../../src/core/ci/workflow-filters.js';
+import { filterMatcher } from '../../../src/core/pull/ci/filter-pattern.js';
+import { parseWorkflow } from '../../../src/core/pull/ci/workflow-file.js';
+import { mayRun, mustRun } from '../../../src/core/pull/ci/workflow-filters.js';
 
-const pull = { base: '1.10', branch: 'fix/stock', changedFiles: ['docs/a.md', 'README.md'] };
+const pull = { base: '1.10', branch: 'fix/stock', isFork: false, changedFiles: ['docs/a.md', 'README.md'] };
 
 test.each([
   ['on: pull_request', true],
@@ -27,7 +28,26 @@ test.each([
   ['name: no triggers', true],
   ['on: { push: { paths: { a: b } } }', true],
 ])('%s', (yaml, applies) => {
-  expect(workflowApplies(yaml, pull)).toBe(applies);
+  expect(mayRun(parseWorkflow('ci.yml', yaml), pull)).toBe(applies);
+});
+
+test.each([
+  ['on: pull_request', {}, true],
+  ['on: push', {}, true],
+  ['on: push', { isFork: true }, false],
+  ['on: { push: { paths: ["docs/**"] } }', {}, false],
+  ['on: { pull_request: { paths: ["docs/**"] } }', {}, true],
+  ['on: { pull_request: { paths: ["docs/**"] } }', { changedFiles: Array(301).fill('docs/a.md') }, false],
+  ['on: { pull_request: { types: [opened] } }', {}, false],
+  ['on: pull_request_target', {}, false],
+  ['on: [', {}, false],
+])('whether a run is certain: %s %#', (yaml, changes, isCertain) => {
+  expect(mustRun(parseWorkflow('ci.yml', yaml), { ...pull, ...changes })).toBe(isCertain);
+});
+
+test('jobs that need each other in a circle are read all the same', () => {
+  const { jobs } = parseWorkflow('ci.yml', 'on: push\njobs: { a: { needs: b }, b: { needs: a } }');
+  expect(jobs[0].needs).toEqual(['b', 'a']);
 });
 
 test.each([
@@ -40,5 +60,5 @@ test.each([
   ['a\\*(b)', ['a*(b)'], ['ax(b)']],
   [`${'*a'.repeat(30)}b`, [`${'a'.repeat(60)}b`], ['a'.repeat(60)]],
 ])('the pattern %s', (pattern, matching, others) => {
-  expect([...matching, ...others].filter(selector([pattern]))).toEqual(matching);
+  expect([...matching, ...others].filter(filterMatcher([pattern]))).toEqual(matching);
 });

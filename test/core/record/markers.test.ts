@@ -1,9 +1,9 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { DISPOSITIONS } from '../../../src/core/finding.js';
-import { type Marker, withMarker } from '../../../src/core/record/marker.js';
-import { markerIn, markerOf } from '../../../src/core/record/read-marker.js';
-import { trailerIn, trailerLine } from '../../../src/core/record/trailer.js';
+import { DISPOSITIONS } from '../../../src/core/pull/finding.js';
+import { type Marker, withMarker } from '../../../src/core/pull/record/marker.js';
+import { markerIn, markerOf } from '../../../src/core/pull/record/read-marker.js';
+import { trailerIn, trailerLines } from '../../../src/core/pull/record/trailer.js';
 import { bot, comment, person } from '../../support/facts.js';
 import { hostileText, SEEDED } from '../hostile-text.js';
 
@@ -81,7 +81,7 @@ it('reads a trailer back as it was written, also above a later one', () => {
     fc.property(
       fc.record({ key, round: count, fixed: fc.array(id), partial: fc.array(id), pull: count }),
       (trailer) => {
-        expect(trailerIn(`fix: count\n\n${trailerLine(trailer)}\nSigned-off-by: Marta\n`)).toEqual(trailer);
+        expect(trailerIn(`fix: count\n\n${trailerLines(trailer)}\nSigned-off-by: Marta\n`)).toEqual(trailer);
       },
     ),
     SEEDED,

@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { BOTS } from '../../../src/bots/index.js';
-import type { Review } from '../../../src/core/facts.js';
-import { verdictKey } from '../../../src/core/gate/verdict.js';
-import { collectFindings } from '../../../src/core/review/collect.js';
-import { choosePanel } from '../../../src/core/review/gate.js';
-import { standingApprovals } from '../../../src/core/review/opinions.js';
+import type { Review } from '../../../src/core/pull/facts.js';
+import { verdictKey } from '../../../src/core/pull/gate/verdict.js';
+import { findingsIn } from '../../support/findings.js';
+import { chooseBots } from '../../../src/core/pull/reviewers/reviewer.js';
+import { standingApprovals } from '../../../src/core/pull/reviewers/opinions.js';
 import { at, bot, facts, HEAD, OLD, person, reaction, review } from '../../support/facts.js';
 
 const says = (state: Review['state'], body = '', author = person()) => review({ state, body, author });
@@ -21,7 +21,7 @@ test.each([
     ['One'],
   ],
 ])('what stands of a request for changes after %s', (_, reviews, bodies) => {
-  expect(collectFindings(facts({ reviews }), []).map(({ body }) => body)).toEqual(bodies);
+  expect(findingsIn(facts({ reviews })).map(({ body }) => body)).toEqual(bodies);
 });
 
 test('an unsubmitted review takes no approval back', () => {
@@ -32,7 +32,12 @@ test.each([
   ['codex', { reactions: [reaction({ login: 'chatgpt-codex-connector', createdAt: at(-5) })] }],
   ['greptile', { pull: { body: `<!-- greptile_comment -->\nLast reviewed commit: /commit/${HEAD}` } }],
 ])('`reviewers: auto` finds %s though it has posted nothing', (id, scene) => {
-  const { required } = choosePanel(BOTS, { reviewers: 'auto', optionalReviewers: [] }, facts(scene), []);
+  const { required } = chooseBots(
+    { known: BOTS, declared: [], unknown: [] },
+    { reviewers: 'auto', optionalReviewers: [], ignoreBots: [] },
+    facts(scene),
+    [],
+  );
   expect(required.map((found) => found.id)).toEqual([id]);
 });
 
@@ -40,7 +45,14 @@ test.each(['claude', 'cursor'])(
   '`reviewers: auto` takes no reaction by a person named %s for a bot',
   (login) => {
     const scene = facts({ reactions: [reaction({ login, content: 'heart' })] });
-    expect(choosePanel(BOTS, { reviewers: 'auto', optionalReviewers: [] }, scene, []).required).toEqual([]);
+    expect(
+      chooseBots(
+        { known: BOTS, declared: [], unknown: [] },
+        { reviewers: 'auto', optionalReviewers: [], ignoreBots: [] },
+        scene,
+        [],
+      ).required,
+    ).toEqual([]);
   },
 );
 

@@ -26,7 +26,8 @@ describe('the CI verdict', () => {
   });
 
   it('never takes an empty list as no CI where a workflow should run', () => {
-    const pull = Object.assign(green(SILENT), { outlook: 'expected' });
+    const pull = green(SILENT);
+    pull.expected.outlook = 'expected';
     pull.run();
     expect(pull.after(119).run()).toMatchObject(waitingFor('the first check'));
     expect(pull.after(1).run()).toMatchObject(needing('no check has reported'));
@@ -42,7 +43,8 @@ describe('the CI verdict', () => {
   });
 
   it('has nothing to wait for where path filters leave no workflow', () => {
-    const pull = Object.assign(green(SILENT), { outlook: 'filtered_out' });
+    const pull = green(SILENT);
+    pull.expected.outlook = 'filtered_out';
     pull.run();
     expect(pull.after(0.2).run()).toMatchObject(GREEN);
   });
@@ -83,8 +85,16 @@ describe('the CI verdict', () => {
     expect(pull.run('fix')).toMatchObject({ action: 'fix' });
   });
 
-  it.each(['neutral', 'skipped'])('counts %s as passed', (conclusion) => {
-    expect(green(concluded(conclusion)).run()).toMatchObject(GREEN);
+  it('counts neutral as passed', () => {
+    expect(green(concluded('neutral')).run()).toMatchObject(GREEN);
+  });
+
+  it('does not count a skipped job as passed', () => {
+    const pull = green({
+      checkRuns: [checkRun(), checkRun({ id: 2, name: 'deploy', conclusion: 'skipped' })],
+    });
+    expect(pull.run()).toMatchObject(GREEN);
+    expect(pull.posted()[0]).toContain('CI: 1 check passed, 1 skipped');
   });
 
   it('needs a person for a run that awaits approval', () => {
@@ -138,7 +148,9 @@ describe('red CI', () => {
 
   it('reports a failure that the base has too', () => {
     const pull = green(concluded('failure'));
-    pull.results.diagnose = ({ checks }) => ({ [checks[0].key]: { kind: 'base_too' } });
+    pull.results.diagnose = ({ checks }) => ({
+      [checks[0].key]: { kind: 'base_too' },
+    });
     expect(pull.run()).toMatchObject(needing('test fails on main too'));
   });
 });

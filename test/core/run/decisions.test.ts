@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { asCap, asDecision } from '../../../src/core/run/payloads.js';
+import { asCap, asDecision } from '../../../src/core/run/commands/payloads.js';
 import { thread } from '../../support/facts.js';
 import { FALSE, GREEN, green, VALID, withFinding } from '../pull-request.js';
 import { needing } from '../steps.js';

@@ -1,7 +1,12 @@
 import { describe, expect, it } from '@jest/globals';
-import { raiseCap } from '../../../src/core/run/decisions.js';
+import { raiseCap } from '../../../src/core/run/commands/decisions.js';
 import { emptyLedger } from '../../../src/core/run/ledger.js';
-import { afterSetback, afterSuccess, pauseFor, type Setback } from '../../../src/core/run/setbacks.js';
+import {
+  afterStepFailure,
+  afterSuccess,
+  pauseFor,
+  type StepFailure,
+} from '../../../src/core/run/step-failures.js';
 import { wait } from '../../../src/core/run/step.js';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.js';
 import { thread } from '../../support/facts.js';
@@ -93,33 +98,36 @@ describe('more findings than one run can hold', () => {
 
 describe('an error', () => {
   const { wait: waits } = DEFAULT_SETTINGS;
-  const setback = (kind: Setback['kind'], retryAt: number | null = null) => ({
+  const failure = (kind: StepFailure['kind'], retryAt: number | null = null) => ({
     ...{ action: 'observe', kind, message: 'No.', retryAt },
   });
 
   it('that passes is retried with a backoff that doubles up to five minutes', () => {
     const ledger = emptyLedger();
-    const pauses = Array.from({ length: 11 }, () => afterSetback(ledger, setback('passing'), 0, waits).until);
+    const pauses = Array.from(
+      { length: 11 },
+      () => afterStepFailure(ledger, failure('passing'), 0, waits).until,
+    );
     expect(pauses).toEqual([1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300].map((seconds) => seconds * 1000));
     expect(ledger.hold).toBeNull();
   });
 
   it('that names a time is not retried before it', () => {
-    expect(afterSetback(emptyLedger(), setback('passing', 900_000), 0, waits).until).toBe(900_000);
+    expect(afterStepFailure(emptyLedger(), failure('passing', 900_000), 0, waits).until).toBe(900_000);
   });
 
   it('that is structural parks the run only when seen twice in a row', () => {
     const ledger = emptyLedger();
-    afterSetback(ledger, setback('structural'), 0, waits);
+    afterStepFailure(ledger, failure('structural'), 0, waits);
     afterSuccess(ledger, 'observe');
-    afterSetback(ledger, setback('structural'), 0, waits);
+    afterStepFailure(ledger, failure('structural'), 0, waits);
     expect(ledger.hold).toBeNull();
-    afterSetback(ledger, setback('structural'), 0, waits);
+    afterStepFailure(ledger, failure('structural'), 0, waits);
     expect(ledger.hold).toEqual({ by: 'error', cause: 'No.' });
   });
 
   it('that a person can remove is named, and tried again', () => {
-    const step = afterSetback(emptyLedger(), setback('obstructed', 30_000), 0, waits);
+    const step = afterStepFailure(emptyLedger(), failure('obstructed', 30_000), 0, waits);
     expect(step).toMatchObject({ state: 'needs_human', needs: ['No.'], until: 30_000 });
   });
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { resume } from '../../../src/core/run/decisions.js';
+import { resume } from '../../../src/core/run/commands/decisions.js';
 import { at, COPILOT, HEAD, person, review, thread } from '../../support/facts.js';
 import { FALSE, GREEN, green } from '../pull-request.js';
 import { needing, waitingFor } from '../steps.js';
@@ -48,6 +48,7 @@ describe('merging', () => {
     ['It is a draft', { pull: { isDraft: true } }],
     ['comes from a fork', { pull: { isFork: true } }],
     ['label Needs-Human', { pull: { labels: ['Needs-Human'] } }],
+    ['label do-not-merge/hold', { pull: { labels: ['bug', 'do-not-merge/hold'] } }],
     ['label needs-rework', { pull: { labels: ['needs-rework'] } }],
     ['still requested from ines-oak', { reviewRequests: [person('ines-oak')] }],
     [
@@ -96,6 +97,90 @@ describe('merging', () => {
     pull.run();
     expect(pull.after(60).run()).toMatchObject(needing('GitHub refused the merge: Not allowed.'));
     expect(pull.given('merge')).toHaveLength(1);
+  });
+});
+
+describe('a merge in the background', () => {
+  const PENDING = { kind: 'pending', uuid: 'u1' };
+
+  function underWay() {
+    const pull = merging();
+    pull.results.merge = pull.results.followMerge = () => PENDING;
+    expect(pull.run()).toMatchObject(waitingFor('GitHub to merge'));
+    return pull;
+  }
+
+  it('is followed to its failure, and not sent again', () => {
+    const pull = underWay();
+    expect(pull.after(1).run()).toMatchObject(waitingFor('GitHub to merge'));
+    pull.results.followMerge = () => ({ kind: 'refused', reason: 'Rules:\n\nUnsigned\n', passing: false });
+    expect(pull.after(1).run()).toMatchObject(needing('GitHub refused the merge: Rules: Unsigned. Run'));
+    pull.after(60).run();
+    expect(pull.given('followMerge')).toEqual([{ uuid: 'u1' }, { uuid: 'u1' }]);
+    expect(pull.given('merge')).toHaveLength(1);
+  });
+
+  it('that never ends goes to a person, and is still its own when it does end', () => {
+    const pull = underWay();
+    expect(pull.after(600).run()).toMatchObject(needing('has not finished it'));
+    pull.facts.pull.state = 'merged';
+    expect(pull.run()).toMatchObject({ summary: 'merged a1b2c3d into main' });
+    expect(pull.given('merge')).toHaveLength(1);
+  });
+
+  it('is sent five times if it keeps failing for a passing reason, and again after a resume', () => {
+    const pull = underWay();
+    pull.results.followMerge = () => ({
+      kind: 'refused',
+      reason: 'Base branch was modified.',
+      passing: true,
+    });
+    for (let turn = 0; turn < 20; turn++) pull.after(1).run();
+    expect(pull.run()).toMatchObject(
+      needing('5 times to merge it. The last time: Base branch was modified.'),
+    );
+    expect(pull.given('merge')).toHaveLength(5);
+    resume(pull.ledger, pull.facts.pull);
+    expect(pull.run()).toMatchObject(waitingFor('GitHub to merge'));
+  });
+
+  it('is sent five times if every answer is lost', () => {
+    const pull = merging();
+    pull.results.merge = () => PENDING;
+    for (let turn = 0; turn < 5; turn++) pull.after(10).loseAnswerOf('merge');
+    expect(pull.after(10).run()).toMatchObject(needing('did not say what became of the request'));
+  });
+});
+
+describe('linear history', () => {
+  const stack = { base: 'main', unmergedBelow: [] };
+  const CONFLICTING = { mergeable: 'conflicting', mergeState: 'dirty' } as const;
+
+  it.each([{ mergeState: 'behind' } as const, CONFLICTING])(
+    'keeps the base out of a native stack: %j',
+    (state) => {
+      const pull = merging({ pull: { stack, ...state } });
+      expect(pull.run()).toMatchObject(needing('Rebase the stack'));
+      expect(pull.actions().filter((action) => action !== 'comment')).toEqual([]);
+    },
+  );
+
+  it('names what is below in a stack, and does not blame GitHub', () => {
+    const pull = merging({ pull: { stack: { ...stack, unmergedBelow: [6] } } });
+    pull.results.merge = () => ({ kind: 'refused', reason: 'it would also merge #6', passing: false });
+    expect(pull.run()).toMatchObject(needing('Land the stack from the bottom'));
+  });
+
+  it('rules out a merge commit before one is asked for', () => {
+    const pull = green({ rules: { linearHistory: true } }, { merge: 'merge' });
+    expect(pull.run()).toMatchObject(needing('--merge squash'));
+    expect(pull.given('merge')).toEqual([]);
+  });
+
+  it('leaves a conflict to a person unless the merge will be a squash', () => {
+    const scene = { pull: CONFLICTING, rules: { linearHistory: true } };
+    expect(green(scene, { merge: 'rebase' }).run()).toMatchObject(needing('Rebase the branch onto main'));
+    expect(merging(scene).next()).toMatchObject({ action: 'fix' });
   });
 });
 

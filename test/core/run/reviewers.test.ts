@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { resume } from '../../../src/core/run/decisions.js';
+import { resume } from '../../../src/core/run/commands/decisions.js';
 import {
   at,
   bot,
@@ -95,7 +95,7 @@ describe('waiting for a reviewer', () => {
     const pull = green({ reviews: [], ...copilotRun({ conclusion: 'failure' }) });
     expect(pull.run()).toMatchObject(waitingFor('Copilot'));
     Object.assign(pull.facts, copilotRun({ id: 3, conclusion: 'failure' }));
-    expect(pull.run()).toMatchObject(needing('Copilot has not reviewed'));
+    expect(pull.run()).toMatchObject(needing('Copilot has not finished its review'));
     expect(pull.given('requestReview')).toHaveLength(1);
   });
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import type { Assessment } from '../../../src/core/finding.js';
+import type { Assessment } from '../../../src/core/pull/finding.js';
 import { at, bot, checkRun, COPILOT, HEAD, OLD, person, review, thread } from '../../support/facts.js';
 import { FALSE, GREEN, green, VALID, withFinding } from '../pull-request.js';
 import { needing, waitingFor } from '../steps.js';
@@ -17,7 +17,7 @@ describe('a round', () => {
   it('assesses, fixes, pushes, answers, asks for the next review and reports, in that order', () => {
     const pull = withFinding();
     expect(pull.run()).toMatchObject(waitingFor('Copilot'));
-    expect(pull.actions()).toEqual(['assess', 'fix', 'push', 'answer', 'requestReview', 'comment']);
+    expect(pull.actions()).toEqual(['assess', 'fix', 'verify', 'push', 'answer', 'requestReview', 'comment']);
     expect(pull.replies()).toEqual([`Fixed in ${pull.facts.pull.head.slice(0, 7)}: It counts the last one.`]);
     expect(pull.facts.threads[0].isResolved).toBe(true);
     expect(pull.land().run()).toMatchObject(GREEN);
@@ -160,7 +160,9 @@ describe('threads', () => {
 
   it("are left for a person to resolve if they are that person's, who is asked to look again", () => {
     const threads = [thread({}, { author: person('ines-oak') })];
-    const pull = Object.assign(green({ threads, writers: ['ines-oak'] }), { assessment: FALSE });
+    const pull = Object.assign(green({ threads, writers: ['ines-oak'] }, { replyToPeople: 'auto' }), {
+      assessment: FALSE,
+    });
     expect(pull.run()).toMatchObject(GREEN);
     expect(threads[0].isResolved).toBe(false);
     expect(pull.given('askPeople')).toMatchObject([{ logins: ['ines-oak'] }]);

@@ -1,14 +1,13 @@
 import { describe, expect, it } from '@jest/globals';
-import { verdictReview } from '../../../src/core/gate/text.js';
-import { labelChange } from '../../../src/core/gate/verdict.js';
-import { diffComment } from '../../../src/core/inbox/diff-comment.js';
-import { markerIn } from '../../../src/core/record/read-marker.js';
-import { readRecord } from '../../../src/core/record/record.js';
-import { trailerLine } from '../../../src/core/record/trailer.js';
-import { collectFindings } from '../../../src/core/review/collect.js';
-import { unsettledFindings } from '../../../src/core/review/gate.js';
+import { verdictReview } from '../../../src/core/pull/record/verdict-review.js';
+import { labelChange } from '../../../src/core/pull/gate/verdict.js';
+import { diffComment } from '../../../src/core/run/texts/diff-comment.js';
+import { markerIn } from '../../../src/core/pull/record/read-marker.js';
+import { readRecord } from '../../../src/core/pull/record/record.js';
+import { trailerLines } from '../../../src/core/pull/record/trailer.js';
+import { findingsIn } from '../../support/findings.js';
+import { unsettledFindings } from '../../../src/core/pull/reviewers/reviewer.js';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings.js';
-import { BOTS } from '../../../src/bots/index.js';
 import { checkRun, HEAD, person, review, thread } from '../../support/facts.js';
 import { GREEN, green, VALID, withFinding } from '../pull-request.js';
 import { needing, waitingFor } from '../steps.js';
@@ -22,12 +21,15 @@ const HIDING = `## Pull request overview
 * The hold never expires.
 </details>`;
 
-const unsettled = ({ facts }) => unsettledFindings(collectFindings(facts, BOTS), readRecord(facts));
+const unsettled = ({ facts }) => unsettledFindings(findingsIn(facts), readRecord(facts));
 
 describe('a hidden finding', () => {
   it('that waited for approval is taken up again after a push and a lost database', () => {
     const pull = green({ reviews: [review({ body: HIDING })] });
-    pull.push(`fix: count\n\n${trailerLine({ key: 'k1', round: 1, fixed: [], partial: [], pull: 7 })}`, true);
+    pull.push(
+      `fix: count\n\n${trailerLines({ key: 'k1', round: 1, fixed: [], partial: [], pull: 7 })}`,
+      true,
+    );
     pull.tier = 'confirm';
     expect(pull.land().run()).toMatchObject(needing('src/hold.ts:3'));
   });
@@ -56,7 +58,7 @@ describe("another pull request's commits", () => {
   it('do not count toward the cap', () => {
     const pull = green();
     pull.push(
-      `fix: count\n\n${trailerLine({ key: 'k1', round: 3, fixed: [], partial: [], pull: 999 })}`,
+      `fix: count\n\n${trailerLines({ key: 'k1', round: 3, fixed: [], partial: [], pull: 999 })}`,
       true,
     );
     expect(pull.land().run()).toMatchObject(GREEN);

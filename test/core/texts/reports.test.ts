@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import type { Assessment, Tier } from '../../../src/core/finding.js';
+import type { Assessment, Tier } from '../../../src/core/pull/finding.js';
 import { at, review, thread } from '../../support/facts.js';
 import { FALSE, GREEN, green, scored, VALID, withFinding } from '../pull-request.js';
 
@@ -36,15 +36,15 @@ describe("a round's report", () => {
       '### togreen: round 1/3',
       '| | |',
       '| --- | --- |',
-      '| CI | 1 check passed on a1b2c3d; pending on 2002ccc |',
+      '| CI | 1 check passed on a1b2c3d; pending on 2005ccc |',
       '| Findings | 4 (1 auto, 1 confirm, 2 human) |',
       '| Threads | 3 resolved, 0 could not be resolved, 1 left open |',
       '| Review requested | yes |',
       '| Cost | $0.50 |',
       '**Commits**',
-      '- 2002ccc fix(stock): count',
+      '- 2005ccc fix(stock): count',
       '**Fixed**',
-      '- [`src/stock.ts:1`]: Fixed in 2002ccc: It counts the last one.',
+      '- [`src/stock.ts:1`]: Fixed in 2005ccc: It counts the last one.',
       '**Filed as issues**',
       '- [`src/stock.ts:3`]: Filed as #42.',
       '**Declined**',

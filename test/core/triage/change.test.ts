@@ -13,7 +13,7 @@ describe('reading a diff', () => {
       'diff --git a/a b/ü.png b/a b/ü.png\nindex 1..2 100644\nGIT binary patch\nliteral 1\nIcmZPo000310RR91\n',
       'diff --git a/link b/link\nnew file mode 120000\n--- /dev/null\n+++ b/link\n@@ -0,0 +1 @@\n+to\n\\ No newline at end of file',
       'diff --git a/gone b/gone\ndeleted file mode 100644\n--- a/gone\n+++ /dev/null\n@@ -1,2 +0,0 @@\n--- a\r\n-b\r',
-      'diff --git no/prefix no/prefix\nindex 1..2 160000',
+      'diff --git a/module b/module\nindex 1..2 160000',
       renameOf('old name', 'new name'),
     ].join('\n');
     expect(describeChange(patch).files).toMatchObject([
@@ -21,7 +21,7 @@ describe('reading a diff', () => {
       { path: 'a b/ü.png', kind: 'binary' },
       { path: 'link', kind: 'symlink', status: 'added', added: 1 },
       { path: 'gone', status: 'deleted', removed: 2, added: 0 },
-      { path: 'no/prefix', kind: 'submodule' },
+      { path: 'module', kind: 'submodule' },
       { path: 'new name', previousPath: 'old name', status: 'renamed' },
     ]);
   });

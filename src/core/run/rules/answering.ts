@@ -1,52 +1,66 @@
-import { placeOf } from '../../finding.js';
+import { placeOf } from '../../pull/finding.js';
 import { keyOf } from '../../hash.js';
-import { replyTo } from '../../texts/reply.js';
-import { roundReport } from '../../texts/round-report.js';
+import { replyTo } from '../texts/reply.js';
+import { roundReport } from '../texts/round-report.js';
 import { counted, listed, unique } from '../../words.js';
-import type { Answer } from '../actions.js';
-import { isOpen } from '../entries.js';
+import type { ThreadAnswer } from '../actions.js';
+import { isOpen, isUnreported } from '../entries.js';
 import { type Entry, roundOf } from '../ledger.js';
-import { awaitsCi, heldUntil, isReviewInFlight, owesResolution, type Situation } from '../situation.js';
+import {
+  awaitsCi,
+  approvalDeadline,
+  isReviewInFlight,
+  owesResolution,
+  type RuleInput,
+} from '../rule-input.js';
 import { act, type Step } from '../step.js';
-import { subjectOf } from './fixing.js';
+import { findingForAgent } from './fixing.js';
 
-/** A full read follows each step, and a pause waits for its end. */
+/**
+ * Replies go out in batches, because each step is followed by a full read, and a pause takes effect only between
+ * steps.
+ */
 const ANSWERS_PER_STEP = 100;
 const FINDINGS_PER_REPORT = 60;
 /** GitHub's limit on a comment. */
 const LONGEST_REPORT = 65_536;
 
-export function repeatReport({ ledger }: Situation): Step | null {
+export function repeatReport({ ledger }: RuleInput): Step | null {
   if (!ledger.round.report) return null;
   const { reported, ...posting } = ledger.round.report;
   return act('comment', `reporting round ${roundOf(ledger)}`, posting, { reported });
 }
 
-/** After its own push, a round needs only that the push is on the branch. */
-export function closePushedRound(situation: Situation): Step | null {
-  return hasPushed(situation) ? nextAnswer(situation) : null;
+/** After a push, the round's replies go out at once, without waiting for reviews of the new head. */
+export function closePushedRound(input: RuleInput): Step | null {
+  return hasPushed(input) ? nextAnswer(input) : null;
 }
 
-export function answerThreads(situation: Situation): Step | null {
-  return isReviewInFlight(situation) ? null : nextAnswer(situation);
+export function answerThreads(input: RuleInput): Step | null {
+  return isReviewInFlight(input) ? null : nextAnswer(input);
 }
 
-export function reportPushedRound(situation: Situation): Step | null {
-  const { entries, settings, ci } = situation;
+export function reportPushedRound(input: RuleInput): Step | null {
+  const { entries, settings, ci, ledger } = input;
   const isResolvingAhead = ci.state === 'pending' && entries.some((entry) => owesResolution(entry, settings));
-  return hasPushed(situation) && !isResolvingAhead ? report(situation) : null;
+  // The report ends the round, so it must come before the next push.
+  const isPushAhead = ledger.slices.length > 0 && !ci.isRunning;
+  return hasPushed(input) && (!isResolvingAhead || isPushAhead) ? report(input) : null;
 }
 
-export function reportRound(situation: Situation): Step | null {
-  const { ledger, entries, limit } = situation;
-  const isHeld = heldUntil(situation) !== null && limit === null;
-  const hasNews = entries.some(isUnreported) || ledger.round.counts;
-  return hasNews && !isHeld ? report(situation) : null;
+export function reportRound(input: RuleInput): Step | null {
+  const { ledger, entries, limit } = input;
+  const isHeld = approvalDeadline(input) !== null && limit === null;
+  const hasNews =
+    entries.some((entry) => isUnreported(entry) && !entry.outcome?.silent) || ledger.round.counts;
+  return hasNews && !isHeld ? report(input) : null;
 }
 
-/** People whose every objection has its answer are asked to look again, once for each set of answers. */
-export function askPeopleAgain({ entries, snapshot, ledger }: Situation): Step | null {
-  const theirs = entries.filter(({ kind, finding }) => kind === 'review' && finding.bot === null);
+/** Asks a person to review again once all their findings are answered. Each set of findings leads to one request. */
+export function askPeopleAgain({ entries, snapshot, ledger }: RuleInput): Step | null {
+  const theirs = entries.filter(
+    ({ kind, finding, outcome }) => kind === 'review' && finding.bot === null && !outcome?.silent,
+  );
   const asks = unique(theirs.map(({ finding }) => finding.author)).flatMap((login) => {
     const own = theirs.filter(({ finding }) => finding.author === login);
     const key = keyOf('ask', login, ...own.map(({ finding }) => finding.id));
@@ -66,44 +80,44 @@ export function askPeopleAgain({ entries, snapshot, ledger }: Situation): Step |
   });
 }
 
-function hasPushed({ ledger }: Situation): boolean {
+function hasPushed({ ledger }: RuleInput): boolean {
   return ledger.round.commits.length > 0 || ledger.round.counts;
 }
 
-function nextAnswer(situation: Situation): Step | null {
-  const deferral = situation.entries.find(({ stage }) => stage === 'deferring');
+function nextAnswer(input: RuleInput): Step | null {
+  const deferral = input.entries.find(({ stage }) => stage === 'deferring');
   if (deferral) {
     const given = {
-      head: situation.head.sha,
-      subject: subjectOf(deferral),
-      key: keyOf('issue', situation.snapshot.pull.url, deferral.finding.id),
+      head: input.head.sha,
+      subject: findingForAgent(deferral),
+      key: keyOf('issue', input.snapshot.pull.url, deferral.finding.id),
     };
     return act('defer', `filing an issue for ${placeOf(deferral.finding)}`, given);
   }
-  const answers = situation.entries
-    .flatMap((entry) => answerFor(entry, situation) ?? [])
-    .slice(0, ANSWERS_PER_STEP);
+  const answers = input.entries.flatMap((entry) => answerFor(entry, input) ?? []).slice(0, ANSWERS_PER_STEP);
   return answers.length > 0
     ? act('answer', `answering ${counted(answers.length, 'thread')}`, { answers })
     : null;
 }
 
-function answerFor(entry: Entry, situation: Situation): Answer | null {
+function answerFor(entry: Entry, input: RuleInput): ThreadAnswer | null {
   const { finding, outcome, repliedKey } = entry;
-  if (finding.threadId === null || !outcome || outcome.disposition === 'resolved_by_reviewer') return null;
-  const reply = repliedKey === outcome.key ? null : replyTo(entry, outcome, situation.settings);
-  const resolve = owesResolution(entry, situation.settings) && !awaitsCi(entry, situation);
+  if (
+    finding.threadId === null ||
+    !outcome ||
+    outcome.silent ||
+    outcome.disposition === 'resolved_by_reviewer'
+  )
+    return null;
+  const reply = repliedKey === outcome.key ? null : replyTo(entry, outcome, input.settings);
+  const resolve = owesResolution(entry, input.settings) && !awaitsCi(entry, input);
   return reply || resolve ? { id: finding.id, threadId: finding.threadId, reply, resolve } : null;
 }
 
-function isUnreported({ outcome, reportedKey }: Entry): boolean {
-  return outcome !== undefined && outcome.key !== reportedKey;
-}
-
-function report(situation: Situation, most = FINDINGS_PER_REPORT): Step {
-  const told = situation.entries.filter(isUnreported).slice(0, most);
-  const posting = roundReport(situation, told);
-  if (posting.body.length > LONGEST_REPORT && most > 1) return report(situation, Math.ceil(most / 2));
+function report(input: RuleInput, most = FINDINGS_PER_REPORT): Step {
+  const told = input.entries.filter(isUnreported).slice(0, most);
+  const posting = roundReport(input, told);
+  if (posting.body.length > LONGEST_REPORT && most > 1) return report(input, Math.ceil(most / 2));
   const reported = Object.fromEntries(told.map(({ finding, outcome }) => [finding.id, outcome?.key ?? '']));
-  return act('comment', `reporting round ${roundOf(situation.ledger)}`, posting, { reported });
+  return act('comment', `reporting round ${roundOf(input.ledger)}`, posting, { reported });
 }

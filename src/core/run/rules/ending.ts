@@ -1,22 +1,32 @@
 import { keyOf } from '../../hash.js';
-import { withMarker } from '../../record/marker.js';
+import { withMarker } from '../../pull/record/marker.js';
+import { quoteLine } from '../../quote.js';
 import type { Settings } from '../../settings.js';
-import type { Snapshot } from '../../snapshot.js';
-import { readinessReport, stopSentence } from '../../texts/readiness.js';
-import { sweepText } from '../../texts/sweep.js';
+import type { Snapshot } from '../../pull/snapshot.js';
+import { readinessReport, stopSentence } from '../texts/readiness.js';
+import { sweepText } from '../texts/sweep.js';
 import { shortSha } from '../../words.js';
-import { concernsOf } from '../concerns.js';
+import { isUnreported } from '../entries.js';
+import { reportedOf } from '../texts/round-report.js';
+import { findReasons } from '../find-reasons.js';
 import { budgetLeft, capOf, type Ledger } from '../ledger.js';
-import { greenKey } from '../left-branch.js';
-import { isGreen, isStoppedByLimit, type Situation } from '../situation.js';
-import { act, handOver, type Step } from '../step.js';
+import { greenKey } from '../leftover-branch.js';
+import { isGreen, isStoppedByLimit, type RuleInput } from '../rule-input.js';
+import { act, type Step } from '../step.js';
 import { merge } from './merging.js';
+import { waitForPerson } from './wait-for-person.js';
 
-export function endOutside({ pull }: Snapshot, ledger: Ledger, settings: Settings): Step {
+/** More would not fit in a comment. */
+const MOST_RECORDED = 150;
+
+export function endIfNotOpen({ pull }: Snapshot, ledger: Ledger, settings: Settings): Step {
   if (pull.state === 'closed')
     return { kind: 'finish', state: 'closed', summary: 'it was closed, so togreen stopped' };
   const { head } = ledger;
-  const isOurMerge = head?.sha === pull.head && head.merge !== null && head.merge.refused === undefined;
+  const isOurMerge =
+    head?.sha === pull.head &&
+    head.merge !== null &&
+    (head.merge.refused ?? head.merge.failure) === undefined;
   if (!isOurMerge)
     return { kind: 'finish', state: 'merged', summary: 'someone else merged it, so togreen stopped' };
   if (
@@ -33,38 +43,53 @@ export function endOutside({ pull }: Snapshot, ledger: Ledger, settings: Setting
   return { kind: 'finish', state: 'merged', summary: `merged ${shortSha(pull.head)} into ${pull.base}` };
 }
 
-export function endGreen(situation: Situation): Step | null {
-  const { settings, snapshot, head, ledger } = situation;
-  if (!isGreen(situation)) return null;
+export function endGreen(input: RuleInput): Step | null {
+  const { settings, snapshot, head, ledger } = input;
+  if (!isGreen(input)) return null;
   if (settings.status && (head.status ?? snapshot.ownStatus) !== 'success') {
     const description = 'CI passes, every reviewer has reviewed this commit, and each finding is settled.';
     return act('setStatus', 'marking the commit as green', { sha: head.sha, state: 'success', description });
   }
   const key = greenKey(head.sha);
   if (!ledger.said.includes(key)) {
-    const report = withMarker(readinessReport(situation, 'green'), { kind: 'note', key });
+    // Only remarks that asked for nothing can be unreported by now. `check` and later runs learn of them here.
+    const silent = input.entries.filter(isUnreported).slice(-MOST_RECORDED).flatMap(reportedOf);
+    const findings = silent.length > 0 ? silent : undefined;
+    const report = withMarker(readinessReport(input, 'green'), { kind: 'note', key, findings });
     return act('comment', 'posting the readiness report', report, null);
   }
-  if (settings.merge !== 'off') return merge(situation);
+  if (settings.merge !== 'off') return merge(input);
   return { kind: 'finish', state: 'green', summary: `green at ${shortSha(head.sha)}` };
 }
 
-export function stopAtLimit(situation: Situation): Step | null {
-  const { limit, ledger, settings, head } = situation;
-  if (limit === null || !isStoppedByLimit(situation)) return null;
+export function stopAtLimit(input: RuleInput): Step | null {
+  const { limit, ledger, settings, head } = input;
+  if (limit === null || !isStoppedByLimit(input)) return null;
 
   const cap = capOf(ledger, settings);
   const key = keyOf('limit', limit, cap, ledger.rounds);
   if (!ledger.said.includes(key)) {
-    const before = `${readinessReport(situation, limit)}\n\n${sweepText(situation)}`;
-    const after = `To go on: \`togreen cap ${situation.snapshot.pull.url} ${cap + 1}\``;
-    const given = { head: head.sha, budgetLeftUsd: budgetLeft(ledger, settings), before, after, key };
-    return act('sweep', 'making the sweep', given);
+    const view = head.sweep?.key === key ? head.sweep.view : undefined;
+    const budgetLeftUsd = budgetLeft(ledger, settings);
+    if (view === undefined && budgetLeftUsd > 0)
+      return act('sweep', 'making the sweep', { head: head.sha, budgetLeftUsd, key });
+    const text = [
+      readinessReport(input, limit),
+      sweepText(input),
+      view && `**The agent's view**\n${quoteLine(view, 3000)}`,
+      `To go on: \`togreen cap ${input.snapshot.pull.url} ${cap + 1}\``,
+    ];
+    return act(
+      'comment',
+      'posting the sweep',
+      withMarker(text.filter(Boolean).join('\n\n'), { kind: 'note', key }),
+      null,
+    );
   }
-  const summary = stopSentence(situation, limit);
-  const needs = [
-    `To go on, raise the cap to ${cap + 1} or more.`,
-    ...concernsOf(situation).map(({ text }) => text),
-  ];
-  return { ...handOver(needs), state: 'capped', summary };
+  const summary = stopSentence(input, limit);
+  return {
+    ...waitForPerson([{ kind: 'limit_reached', cap }, ...findReasons(input)]),
+    state: 'capped',
+    summary,
+  };
 }

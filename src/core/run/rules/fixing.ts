@@ -1,48 +1,74 @@
-import { numberOf } from '../../facts.js';
-import { placeOf } from '../../finding.js';
-import { commitMessage } from '../../texts/commit.js';
+import { numberOf } from '../../pull/facts.js';
+import { isByPerson, placeOf } from '../../pull/finding.js';
+import { commitMessage } from '../texts/commit.js';
 import { planSlices } from '../../triage/slices.js';
-import { counted, listed, unique } from '../../words.js';
-import type { FixOrder, Subject } from '../actions.js';
+import { counted, listed, shortSha, unique } from '../../words.js';
+import type { FixBase, FixRequest, FindingForAgent } from '../actions.js';
 import { isPrecedent } from '../duplicates.js';
-import { tierOf } from '../entries.js';
-import { budgetLeft, type Entry, type Slice } from '../ledger.js';
-import { realFailures } from '../repairs.js';
-import { hasRoomTo } from '../room.js';
-import { hasHeardAll, heldUntil, type Situation } from '../situation.js';
+import { unchangedEntries, tierOf } from '../entries.js';
+import { budgetLeft, type Entry, type Ledger, type PreparedFix } from '../ledger.js';
+import { realFailures } from '../ci-state.js';
+import { hasRoomTo } from '../size-limits.js';
+import { approvalDeadline, isReviewInFlight, type RuleInput } from '../rule-input.js';
 import { act, type Step } from '../step.js';
 
 const FINDINGS_PER_CALL = 10;
 const MOST_PRECEDENTS = 100;
 
-export function auditFixes({ head, ledger, snapshot, isLagging }: Situation): Step | null {
+export function auditFixes({ head, ledger, snapshot, isLagging }: RuleInput): Step | null {
   if (!head.needsAudit || isLagging) return null;
   const commits = unique([...ledger.pushed, ...snapshot.record.commits.map(({ sha }) => sha)]);
   if (commits.length === 0) return null;
   return act('audit', 'checking that earlier fixes are still there', { head: head.sha, commits });
 }
 
-export function assessFindings(situation: Situation): Step | null {
-  const { entries, head } = situation;
-  const due = entries.filter((entry) => needsAssessment(entry, head.sha));
-  return hasHeardAll(situation) ? assess(situation, due) : null;
+export function extractFindings(input: RuleInput): Step | null {
+  const { entries, head, ledger, settings } = input;
+  const section = entries.find(({ stage }) => stage === 'unparsed');
+  if (!section || !mayUseAgent(input) || isReviewInFlight(input) || !hasRoomTo('assess', ledger)) return null;
+  const given = {
+    head: head.sha,
+    budgetLeftUsd: budgetLeft(ledger, settings),
+    subject: findingForAgent(section),
+  };
+  return act(
+    'extract',
+    `reading a part of ${section.finding.author}'s review that togreen does not know`,
+    given,
+  );
 }
 
-/** A run that takes over a pushed round has lost the decisions that were not yet written, and they belong in it. */
-export function assessLeftovers(situation: Situation): Step | null {
-  const { entries, ledger, head, isLagging } = situation;
+export function assessFindings(input: RuleInput): Step | null {
+  const { entries, head } = input;
+  const due = entries.filter((entry) => needsAssessment(entry, head.sha));
+  return isReviewInFlight(input) ? null : assess(input, due);
+}
+
+/**
+ * Assesses the findings that an earlier run had not answered when it pushed, so that they join that round's report.
+ */
+export function assessLeftovers(input: RuleInput): Step | null {
+  const { entries, ledger, head, isLagging } = input;
   if (ledger.round.commits.at(-1)?.sha !== head.sha || isLagging) return null;
   const due = entries.filter(
     ({ kind, stage, finding }) =>
       kind === 'review' && stage === 'collected' && finding.commit !== null && finding.commit !== head.sha,
   );
-  return assess(situation, due);
+  return assess(input, due);
 }
 
-function assess(situation: Situation, candidates: Entry[]): Step | null {
-  const { entries, head, ledger, settings } = situation;
-  const due = candidates.slice(0, FINDINGS_PER_CALL);
-  if (due.length === 0 || !mayUseAgent(situation) || !hasRoomTo('assess', ledger)) return null;
+function assess(input: RuleInput, candidates: Entry[]): Step | null {
+  const { entries, head, ledger, settings } = input;
+  // Nothing is fixed at the cap, but a colleague's chat must not keep the run from ending there.
+  const isCapped = input.limit === 'cap' && budgetLeft(ledger, settings) > 0;
+  const isRemark = ({ finding, stage }: Entry): boolean => stage === 'collected' && isByPerson(finding);
+  const due = (isCapped ? candidates.filter(isRemark) : candidates).slice(0, FINDINGS_PER_CALL);
+  if (
+    due.length === 0 ||
+    !mayUseAgent(isCapped ? { ...input, limit: null } : input) ||
+    !hasRoomTo('assess', ledger)
+  )
+    return null;
 
   const paths = new Set(due.map(({ finding }) => finding.path));
   const others = entries
@@ -52,45 +78,65 @@ function assess(situation: Situation, candidates: Entry[]): Step | null {
   return act('assess', `assessing ${counted(due.length, 'finding')}`, {
     head: head.sha,
     budgetLeftUsd: budgetLeft(ledger, settings),
-    subjects: due.map(subjectOf),
+    subjects: due.map(findingForAgent),
     others,
   });
 }
 
-/** One that was left open is assessed again on each new head, since someone may have fixed it. */
+/** A finding that was left open is assessed again on each new head, since someone may have fixed it. */
 function needsAssessment({ kind, stage, outcome, follows }: Entry, head: string): boolean {
   if (stage === 'collected') return true;
   const mayHaveChanged = outcome?.disposition === 'left_open' && !outcome.isFinal && outcome.head !== head;
   return kind === 'review' && follows === undefined && mayHaveChanged;
 }
 
+/** A fix that has been paid for is verified before any other is made. If it fails, the agent gets one more attempt. */
+export function finishFix(input: RuleInput): Step | null {
+  const { ledger, head } = input;
+  if (!ledger.unverified) return null;
+  const { slice, subjects, prefix, goal, failure } = ledger.unverified;
+  const entries = unchangedEntries(ledger, subjects);
+  const places =
+    goal.kind === 'review' ? placesOf(entries) : listed(entries.map(({ finding }) => finding.title));
+  if (failure === null)
+    return act('verify', `verifying the fix for ${places}`, {
+      head: head.sha,
+      onto: fixBaseOf(ledger, goal),
+      slice,
+    });
+  if (!mayUseAgent(input)) return null;
+  const given = { ...fixRequest(input, entries, prefix, goal), refused: { patch: slice.patch, failure } };
+  return act('fix', `fixing ${places} again, since verify failed`, given);
+}
+
 /** A conflict keeps CI from starting, so it does not wait for anyone. */
-export function resolveConflict(situation: Situation): Step | null {
-  const { base, baseTip } = situation.snapshot.pull;
-  const entry = accepted(situation, 'conflict')[0];
-  if (!entry || baseTip === null || !mayUseAgent(situation)) return null;
-  return fix(situation, `merging ${base} into the branch`, [entry], 'chore', {
+export function resolveConflict(input: RuleInput): Step | null {
+  const { base, baseTip } = input.snapshot.pull;
+  const entry = accepted(input, 'conflict')[0];
+  if (!entry || baseTip === null || !mayUseAgent(input)) return null;
+  return fix(input, `merging ${base} into the branch`, [entry], 'chore', {
     kind: 'conflict',
     base,
     tip: baseTip,
   });
 }
 
-export function fixFindings(situation: Situation): Step | null {
-  const { ledger, head, snapshot } = situation;
-  if (!mayUseAgent(situation) || !hasHeardAll(situation)) return null;
+export function fixFindings(input: RuleInput): Step | null {
+  const { ledger, ci } = input;
+  if (!mayUseAgent(input) || isReviewInFlight(input)) return null;
 
   // A fix is made on the head, so it waits for a merge of the base that it could collide with.
   if (ledger.slices.some(({ kind, approval }) => kind === 'conflict' && approval !== 'awaited')) return null;
 
-  const [redCi] = accepted(situation, 'ci');
-  if (redCi) {
-    const checks = realFailures(head, snapshot);
+  // One call fixes all failures, so it waits until no check can add another.
+  const [redCi] = accepted(input, 'ci');
+  if (redCi && ci.state !== 'pending') {
+    const checks = realFailures(input);
     const summary = `fixing ${listed(checks.map(({ name }) => name))}`;
-    return fix(situation, summary, [redCi], 'fix(ci)', { kind: 'ci', checks });
+    return fix(input, summary, [redCi], 'fix(ci)', { kind: 'ci', checks });
   }
 
-  const due = accepted(situation, 'review');
+  const due = accepted(input, 'review');
   const [plan] = planSlices(
     due.map((entry) => ({
       ...entry.finding,
@@ -101,62 +147,94 @@ export function fixFindings(situation: Situation): Step | null {
   if (!plan) return null;
   const planned = due.filter(({ finding }) => plan.ids.includes(finding.id));
   const slice = planned.some(({ isAlone }) => isAlone) ? planned.slice(0, 1) : planned;
-  const summary = `fixing ${listed(
-    slice.map(({ finding }) => placeOf(finding)),
-    3,
-  )}`;
+  const summary = `fixing ${placesOf(slice)}`;
   const prefix = plan.scope === null ? plan.type : `${plan.type}(${plan.scope})`;
-  return fix(situation, summary, slice, prefix, { kind: 'review' });
+  return fix(input, summary, slice, prefix, { kind: 'review' });
 }
 
-export function pushSlices(situation: Situation): Step | null {
-  const { ledger, head, snapshot, limit } = situation;
+/** Fixes are made while CI runs. Only their push waits for it, so that one round also mends what CI finds. */
+export function pushFixes(input: RuleInput): Step | null {
+  const { ledger, head, snapshot, limit, ci } = input;
   const ready = ledger.slices.filter(({ approval }) => approval !== 'awaited');
-  // What a spent budget has paid for still goes out.
-  if (ready.length === 0 || limit === 'cap' || !hasHeardAll(situation) || heldUntil(situation) !== null)
+  // A spent budget does not stop the push, since these fixes are paid for already.
+  if (
+    ready.length === 0 ||
+    limit === 'cap' ||
+    isReviewInFlight(input) ||
+    ci.isRunning ||
+    approvalDeadline(input) !== null
+  )
     return null;
 
-  // In the order in which they were made, so that one made anew goes on top of those it collided with.
-  const rank = ({ kind }: Slice): number => Number(kind !== 'conflict');
+  // A merge of the base goes first. The rest keep their order, so that a remade fix lands on top of those it collided
+  // with.
+  const rank = ({ kind }: PreparedFix): number => Number(kind !== 'conflict');
   const round = ledger.rounds + (ready.some(({ kind }) => kind !== 'conflict') ? 1 : 0);
-  const commits = ready
-    .toSorted((one, other) => rank(one) - rank(other))
-    .map((slice) => ({ slice, message: commitMessage(ledger, slice, round, numberOf(snapshot.pull)) }));
+  const slices = ready.toSorted((one, other) => rank(one) - rank(other));
+  const unverified = slices.findIndex(({ needsVerify }) => needsVerify);
+  if (unverified >= 0) {
+    const given = { head: head.sha, slices: slices.slice(0, unverified + 1) };
+    return act('reverify', `verifying a prepared fix again on ${shortSha(head.sha)}`, given);
+  }
+  const commits = slices.map((slice) => ({
+    slice,
+    message: commitMessage(ledger, slice, round, numberOf(snapshot.pull)),
+  }));
   const given = { head: head.sha, branch: snapshot.pull.branch, commits };
-  return act('push', `pushing ${counted(commits.length, 'commit')}`, given, { ci: situation.ci.detail });
+  return act('push', `pushing ${counted(commits.length, 'commit')}`, given, {
+    ci: ci.state === 'pending' ? 'pending' : ci.detail,
+  });
 }
 
-export function subjectOf(entry: Entry): Subject {
+export function findingForAgent(entry: Entry): FindingForAgent {
   const { finding, revision, text, guidance, assessment, score } = entry;
   return { finding, revision, text, guidance, assessment, score };
 }
 
-function mayUseAgent({ limit, ledger, now }: Situation): boolean {
+function mayUseAgent({ limit, ledger, now }: RuleInput): boolean {
   return limit === null && now >= (ledger.agentLimit?.until ?? 0);
 }
 
-function accepted({ entries }: Situation, kind: Entry['kind']): Entry[] {
+function accepted({ entries }: RuleInput, kind: Entry['kind']): Entry[] {
   return entries.filter((entry) => entry.stage === 'accepted' && entry.kind === kind);
 }
 
 function fix(
-  situation: Situation,
+  input: RuleInput,
   summary: string,
   entries: Entry[],
   prefix: string,
-  goal: FixOrder['goal'],
+  goal: FixRequest['goal'],
 ): Step | null {
-  const { ledger, head, settings } = situation;
-  if (!hasRoomTo('fix', ledger)) return null;
-  const below = ledger.slices.filter(({ kind, approval }) => approval !== 'awaited' && kind !== 'conflict');
-  const stack = ledger.stack === null ? { slices: below } : { tree: ledger.stack };
-  return act('fix', summary, {
+  if (!hasRoomTo('fix', input.ledger)) return null;
+  return act('fix', summary, fixRequest(input, entries, prefix, goal));
+}
+
+function fixRequest(
+  { ledger, head, settings }: RuleInput,
+  entries: Entry[],
+  prefix: string,
+  goal: FixRequest['goal'],
+): FixRequest {
+  return {
     head: head.sha,
     budgetLeftUsd: budgetLeft(ledger, settings),
-    subjects: entries.map(subjectOf),
+    subjects: entries.map(findingForAgent),
     prefix,
-    onto: goal.kind === 'conflict' ? { slices: [] } : stack,
+    onto: fixBaseOf(ledger, goal),
     goal,
     undoneFiles: ledger.undoneFiles,
-  });
+  };
+}
+
+/** A fix goes on top of those that will be pushed with it. A merge of the base goes on the head itself. */
+function fixBaseOf({ slices, stack }: Ledger, goal: FixRequest['goal']): FixBase {
+  if (goal.kind === 'conflict') return { slices: [] };
+  if (stack !== null) return { tree: stack };
+  return { slices: slices.filter(({ kind, approval }) => approval !== 'awaited' && kind !== 'conflict') };
+}
+
+function placesOf(entries: Entry[]): string {
+  const places = entries.map(({ finding }) => placeOf(finding));
+  return listed(places, 3);
 }

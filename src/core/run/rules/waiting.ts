@@ -1,23 +1,23 @@
 import { clockTime, listed, shortSha } from '../../words.js';
-import type { Situation } from '../situation.js';
-import { handOver, type Step, wait } from '../step.js';
+import { clearsBy } from '../ci-state.js';
+import type { RuleInput } from '../rule-input.js';
+import { type Step, wait } from '../step.js';
+import { waitForPerson } from './wait-for-person.js';
 
 /** What GitHub shows for an old head says nothing about the new one. */
-export function awaitHead({ ledger, snapshot, settings, now }: Situation): Step | null {
+export function awaitHead({ ledger, snapshot, settings, now }: RuleInput): Step | null {
   if (ledger.lagSince === null) return null;
   const { head, branchTip } = snapshot.pull;
-  const tip = shortSha((branchTip === head ? ledger.lastPush?.to : branchTip) ?? head);
+  const tip = (branchTip === head ? ledger.lastPush?.to : branchTip) ?? head;
   const deadline = ledger.lagSince + settings.wait.ci;
   return now < deadline
-    ? wait(`waiting for GitHub to show ${tip}`, Math.min(deadline, now + settings.wait.poll))
-    : handOver([
-        `The branch is at ${tip}, but the pull request still shows ${shortSha(head)}. Close and reopen it.`,
-      ]);
+    ? wait(`waiting for GitHub to show ${shortSha(tip)}`, Math.min(deadline, now + settings.wait.poll))
+    : waitForPerson([{ kind: 'head_not_shown', tip, shown: head }]);
 }
 
-export function awaitAgent({ ledger, now, limit, entries }: Situation): Step | null {
+export function awaitAgent({ ledger, now, limit, entries }: RuleInput): Step | null {
   const { agentLimit } = ledger;
-  const hasWork = entries.some(({ stage }) => stage === 'collected' || stage === 'accepted');
+  const hasWork = entries.some(({ stage }) => ['unparsed', 'collected', 'accepted'].includes(stage));
   if (!agentLimit || now >= agentLimit.until || limit || !hasWork) return null;
   return wait(
     `waiting until ${clockTime(agentLimit.until)} for the agent's usage limit to end`,
@@ -25,8 +25,9 @@ export function awaitAgent({ ledger, now, limit, entries }: Situation): Step | n
   );
 }
 
-/** Every open question is weighed on each wake, and each has its own deadline. */
-export function awaitAnswers({ reviews, ci, head, snapshot, settings, now }: Situation): Step | null {
+/** Waits for whatever has not reported on the head yet, until the earliest of their deadlines. */
+export function awaitAnswers(input: RuleInput): Step | null {
+  const { reviews, ci, head, snapshot, settings, now } = input;
   const awaited = [
     ...reviews.flatMap((review) => {
       if (review.kind !== 'wait') return [];
@@ -34,6 +35,13 @@ export function awaitAnswers({ reviews, ci, head, snapshot, settings, now }: Sit
       return { what: why ? `${reviewer.name} (${why})` : reviewer.name, until };
     }),
     ...(ci.until === undefined ? [] : [{ what: `CI (${ci.detail})`, until: ci.until }]),
+    ...ci.failed.map((check) => ({
+      what:
+        head.diagnoses[check.key]?.kind === 'base_too'
+          ? `${check.name} of ${snapshot.pull.base}`
+          : check.name,
+      until: clearsBy(check, input) ?? now,
+    })),
     ...(snapshot.pull.mergeable === 'unknown'
       ? [{ what: "GitHub's merge test", until: (head.unknownSince ?? now) + settings.wait.checks }]
       : []),

@@ -1,0 +1,180 @@
+import { join } from 'node:path';
+import { log } from '@temporalio/activity';
+import { foldersOf, homeOf } from '../config/home.js';
+import { type CommandOptions, runCommand } from '../isolation/index.js';
+import { type Facts, isSameAccount } from '../core/pull/facts.js';
+import { signsOff } from '../core/pull/sign-off.js';
+import type { CommandFailure } from '../core/run/actions.js';
+import { redact } from '../core/redact.js';
+import { readRepository } from '../github/repository.js';
+import { restLogin } from '../github/values.js';
+import { openClone } from '../queries/evidence.js';
+import { type Clone, folderOf } from '../git/clone.js';
+import { type Author, commit } from '../git/commit.js';
+import { scratchCommit, treeOf } from '../git/trees.js';
+import { Worktree } from '../git/worktree.js';
+import { type Context, recentReading, repoKey } from './context.js';
+
+const LONGEST_PRINT_MS = 2 * 60_000;
+
+class SetupFailed extends Error {
+  constructor(readonly failure: CommandFailure) {
+    super(failure.command);
+  }
+}
+
+/** A run's clone and worktree, with the repository's `setup` and `verify`. */
+export class Checkout {
+  readonly worktree: Worktree;
+  /** togreen's own folders, which no command or agent may read. */
+  readonly hidden: string[];
+  private head: string | null = null;
+  /** Warnings about parts of the repository that could not be fetched for the commands. */
+  private gaps: string[] = [];
+
+  private constructor(
+    private readonly context: Context,
+    readonly clone: Clone,
+  ) {
+    const { cacheDir } = homeOf(context.access.env);
+    const name = context.worktreeName ?? String(context.ref.number);
+    this.worktree = new Worktree(clone.git, join(folderOf(cacheDir, 'worktrees', context.ref), name), name);
+    this.hidden = foldersOf(context.access.env);
+  }
+
+  static async open(context: Context): Promise<Checkout> {
+    const { access, pull, memory } = context;
+    const url = await memory.cloneUrls.obtain(
+      repoKey(context),
+      async () => (await readRepository(pull)).cloneUrl,
+    );
+    return new Checkout(context, await openClone(access, pull, url, context.onProgress));
+  }
+
+  /** Returns the pull request's whole diff, as GitHub shows it. */
+  async wholeChange(baseTip: string, head: string): Promise<string> {
+    for (const sha of [head, baseTip]) await this.clone.fetch(sha);
+    return this.clone.git.text([
+      'diff',
+      '--no-ext-diff',
+      '--no-textconv',
+      '--no-color',
+      `${baseTip}...${head}`,
+    ]);
+  }
+
+  /** Checks out the head, or a tree made from it by fixes. Returns a commit that has this tree. */
+  async checkOut(head: string, tree: string): Promise<string> {
+    const start = tree === head ? head : await scratchCommit(this.clone.git, tree, head);
+    await this.worktree.checkOut(start);
+    this.head = head;
+    return start;
+  }
+
+  /** Runs the `setup` commands on the tree that is checked out. Returns the one that failed, if any. */
+  async setUp(tree: string): Promise<CommandFailure | null> {
+    const { setup, verify } = this.context.settings;
+    if (setup.length + verify.length > 0) await this.complete();
+    if (setup.length === 0) return null;
+    try {
+      await this.worktree.setUpOnce(tree, setup, async () => {
+        const failure = await this.run(setup, true);
+        if (failure) throw new SetupFailed(failure);
+      });
+      return null;
+    } catch (error) {
+      if (error instanceof SetupFailed) return error.failure;
+      throw error;
+    }
+  }
+
+  async verify(head: string, tree: string): Promise<CommandFailure | null> {
+    const { verify } = this.context.settings;
+    if (verify.length === 0) return null;
+    await this.checkOut(head, tree);
+    return (await this.setUp(tree)) ?? this.run(verify, false);
+  }
+
+  /** Commits are authored by the token's account, unless git has an identity configured. */
+  authorFor({ viewer, rules, commits }: Facts): Author {
+    const { identity } = this.context.access;
+    const login = restLogin(viewer);
+    return {
+      name: identity.name ?? login,
+      email: identity.email ?? noReplyAddress(login, this.context.ref.host),
+      signs: identity.signs || rules.signatures,
+      signsOff: signsOff(this.context.settings.signoff, commits),
+    };
+  }
+
+  /** Throws if a commit could not be signed, before any agent is paid for a fix. */
+  async proveSigning(facts: Facts, head: string): Promise<void> {
+    const author = this.authorFor(facts);
+    if (!author.signs) return;
+    const tree = await treeOf(this.clone.git, head);
+    await commit(this.clone.git, author, { tree, parents: [head], message: 'Test signing' });
+  }
+
+  /** Runs a command that only fetches and prints something. It has the network, as `setup` does. */
+  async print(command: string, variables: Record<string, string>): Promise<{ ok: boolean; output: string }> {
+    const options = this.commandOptions(true);
+    const timeoutMs = Math.min(options.timeoutMs, LONGEST_PRINT_MS);
+    const { ok, output } = await runCommand(command, { ...options, timeoutMs }, variables);
+    return { ok, output: redact(output, [this.context.access.token]) };
+  }
+
+  /**
+   * The commands have no token, and `verify` has no network, so togreen fetches what they may need.
+   * Returns a sentence for each part that is missing.
+   */
+  async complete(): Promise<string[]> {
+    const { head, context } = this;
+    if (head === null) return [];
+    const { pull, commits, viewer } = (await recentReading(context, head)).facts;
+    const [tip] = await this.clone.fetchIfThere(pull.baseTip === null ? [] : [pull.baseTip]);
+    this.gaps = await this.worktree.complete({
+      head,
+      commits: commits.map(({ sha }) => sha),
+      base: tip === undefined ? undefined : { name: pull.base, tip },
+      isOwn: isSameAccount(pull.author, viewer),
+    });
+    for (const gap of this.gaps) context.onProgress?.(gap);
+    return this.gaps;
+  }
+
+  private commandOptions(network: boolean): CommandOptions {
+    const { settings, signal, access } = this.context;
+    return {
+      cwd: this.worktree.path,
+      gitDir: this.clone.git.place.gitDir,
+      network,
+      passEnv: settings.passEnv,
+      sandbox: settings.sandbox,
+      timeoutMs: settings.wait.verify,
+      hide: this.hidden,
+      env: access.env,
+      signal,
+    };
+  }
+
+  /** Runs commands in the worktree, confined. Returns the one that failed, if any. */
+  async run(commands: string[], network: boolean): Promise<CommandFailure | null> {
+    const { access } = this.context;
+    const options = this.commandOptions(network);
+    for (const command of commands) {
+      const { ok, output } = await this.worktree.withSubmodules((readable) =>
+        runCommand(command, { ...options, readable }),
+      );
+      if (ok) continue;
+      const failure = { command, output: redact([output, ...this.gaps].join('\n'), [access.token]) };
+      // The status and the pull request show only its last lines.
+      log.warn('A command failed', failure);
+      return failure;
+    }
+    return null;
+  }
+}
+
+function noReplyAddress(login: string, host: string): string {
+  return `${login}@users.noreply.${host.replace(/:\d+$/, '')}`;
+}

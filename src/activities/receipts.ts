@@ -1,0 +1,76 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import type { Env } from '../config/env.js';
+import { homeOf, privateDir } from '../config/home.js';
+import type { PullRef } from '../core/pull-ref.js';
+import type { Receipt } from '../core/run/receipts.js';
+
+/** Raise this when an answer changes shape. Older receipts are then not found, and their cost still counts. */
+const ANSWER_FORMAT = 1;
+
+const totalSchema = z.object({ spentUsd: z.number().nonnegative() });
+const receiptSchema = z.object({
+  startedAt: z.number().nullable(),
+  call: z.number(),
+  result: z.looseObject({ kind: z.enum(['done', 'failed', 'refused', 'limited']), costUsd: z.number() }),
+});
+
+/** The finished agent calls of one pull request, and their total cost, in the worker's data folder. */
+export class Receipts {
+  private readonly folder: string;
+
+  constructor(env: Env, { host, owner, repo, number }: PullRef) {
+    const parts = [host.replace(':', '_'), owner, repo, String(number)].map((part) => part.toLowerCase());
+    this.folder = join(homeOf(env).dataDir, 'receipts', ...parts);
+  }
+
+  async total(): Promise<number> {
+    return (await read(join(this.folder, 'total.json'), totalSchema))?.spentUsd ?? 0;
+  }
+
+  setTotal(spentUsd: number): Promise<void> {
+    return write(join(this.folder, 'total.json'), { spentUsd });
+  }
+
+  async find<Answer>(question: unknown): Promise<Receipt<Answer> | null> {
+    return (await read(this.pathOf(question), receiptSchema)) as Receipt<Answer> | null;
+  }
+
+  keep(question: unknown, receipt: Receipt): Promise<void> {
+    return write(this.pathOf(question), receipt);
+  }
+
+  /** The total stays, since a later run on the same pull request goes on counting from it. */
+  removeAnswers(): Promise<void> {
+    return rm(join(this.folder, 'answers'), { recursive: true, force: true });
+  }
+
+  removeAll(): Promise<void> {
+    return rm(this.folder, { recursive: true, force: true });
+  }
+
+  private pathOf(question: unknown): string {
+    const name = createHash('sha256')
+      .update(JSON.stringify([ANSWER_FORMAT, question]))
+      .digest('hex');
+    return join(this.folder, 'answers', `${name}.json`);
+  }
+}
+
+/** A file that is missing or damaged counts as no receipt. */
+async function read<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | null> {
+  try {
+    return schema.parse(JSON.parse(await readFile(path, 'utf8')));
+  } catch {
+    return null;
+  }
+}
+
+/** The file is renamed into place, so that a worker that dies leaves either the old one or the new one. */
+async function write(path: string, value: unknown): Promise<void> {
+  const draft = join(privateDir(dirname(path)), `${randomUUID()}.new`);
+  await writeFile(draft, JSON.stringify(value), { mode: 0o600 });
+  await rename(draft, path);
+}

@@ -1,0 +1,165 @@
+import { TogreenError } from '../../errors.js';
+import type { Tier } from '../../pull/finding.js';
+import type { Settings } from '../../settings.js';
+import { listed } from '../../words.js';
+import { syncFollowers } from '../duplicates.js';
+import {
+  setOutcome,
+  dropPreparedFixOf,
+  entriesOf,
+  isOpen,
+  moveTo,
+  reopen,
+  preparedFixOf,
+} from '../entries.js';
+import { routeByTier, withPersonsTier } from '../assessments.js';
+import { confirmProposal, digestOf } from '../proposed-replies.js';
+import { capOf, type Entry, type Ledger, type PreparedFix } from '../ledger.js';
+
+/** A person's command about findings. An id in an approval may end in `@<digest>`, to name the diff. */
+export type Decision =
+  | { verb: 'approve'; findings: string[] | 'all' }
+  | { verb: 'reject' | 'done'; findings: string[]; reason?: string }
+  | { verb: 'retry'; findings: string[]; guidance?: string }
+  | { verb: 'retier'; findings: string[]; tier: Tier; guidance?: string };
+
+/** Applies the decision to all its findings, or throws and changes none. Returns their ids. */
+export function applyDecision(ledger: Ledger, decision: Decision): string[] {
+  if (decision.verb === 'approve') return approve(ledger, decision.findings);
+  const entries = decision.findings.map((id) => entryNamed(ledger, id));
+  const settled = entries.filter((entry) => !isOpen(entry)).map(({ finding }) => finding.id);
+  if (decision.verb === 'reject' && settled.length > 0) {
+    throw new TogreenError(`${listed(settled)} is settled already. \`togreen retry\` takes it up again.`);
+  }
+  for (const entry of entries) applyToEntry(ledger, entry, decision);
+  syncFollowers(ledger);
+  return entries.map(({ finding }) => finding.id);
+}
+
+function applyToEntry(ledger: Ledger, entry: Entry, decision: Exclude<Decision, { verb: 'approve' }>): void {
+  delete entry.follows;
+  entry.isConfirmed = decision.verb === 'reject' || decision.verb === 'done';
+  switch (decision.verb) {
+    case 'reject': {
+      const note = decision.reason ?? 'A person looked at it and declined it.';
+      return setOutcome(ledger, entry, { disposition: 'rejected', note, isFinal: true });
+    }
+    case 'done': {
+      const note = decision.reason ?? 'A person dealt with it by hand.';
+      if (isOpen(entry)) setOutcome(ledger, entry, { disposition: 'answered', note, isFinal: true });
+      else if (entry.outcome) entry.outcome.isFinal = true;
+      // If someone has reopened its thread, it is resolved again.
+      delete entry.thread;
+      return;
+    }
+    case 'retry':
+    case 'retier':
+      entry.guidance = decision.guidance ?? entry.guidance;
+      if (decision.verb === 'retier') entry.chosenTier = decision.tier;
+      return fixAgain(ledger, entry);
+  }
+}
+
+/** A person who asks for a fix has overruled the agent's doubts, so the finding is not assessed again. */
+function fixAgain(ledger: Ledger, entry: Entry): void {
+  if (!entry.score) {
+    reopen(ledger, entry);
+    entry.chosenTier ??= 'confirm';
+    return;
+  }
+  dropPreparedFixOf(ledger, entry);
+  if (entry.score.tier === 'human') entry.chosenTier ??= 'confirm';
+  entry.score = withPersonsTier(entry, entry.score);
+  if (entry.kind === 'review') routeByTier(ledger, entry);
+  else moveTo(entry, 'accepted');
+}
+
+function approve(ledger: Ledger, names: string[] | 'all'): string[] {
+  const awaited = ledger.slices.filter(({ approval }) => approval === 'awaited');
+  const replies =
+    names === 'all'
+      ? entriesOf(ledger, 'proposed')
+      : names.flatMap((name) => proposalNamed(ledger, name) ?? []);
+  const fixNames = names === 'all' ? [] : names.filter((name) => !proposalNamed(ledger, name));
+  const slices = names === 'all' ? awaited : fixNames.map((name) => preparedFixNamed(ledger, name));
+  if (slices.length + replies.length === 0)
+    throw new TogreenError(
+      'No diff waits for approval, and no reply. `togreen status` shows what does wait.',
+    );
+  for (const entry of replies) confirmProposal(ledger, entry);
+  for (const slice of slices) if (slice.approval === 'awaited') slice.approval = 'given';
+  ledger.stack = null;
+  return [...slices.flatMap(({ changes }) => changes), ...replies.map(({ finding }) => finding)].map(
+    ({ id }) => id,
+  );
+}
+
+/** Null if the finding has no reply that waits for approval. */
+function proposalNamed(ledger: Ledger, name: string): Entry | null {
+  const [id = '', digest] = name.split('@');
+  const entry = entryNamed(ledger, id);
+  if (entry.proposal && digest !== undefined && digest !== digestOf(entry.proposal))
+    throw new TogreenError(
+      `The reply to ${id} has changed since it was shown. \`togreen status\` shows the new one.`,
+    );
+  return entry.proposal ? entry : null;
+}
+
+function preparedFixNamed(ledger: Ledger, name: string): PreparedFix {
+  const [id = '', digest] = name.split('@');
+  const entry = entryNamed(ledger, id);
+  const slice = preparedFixOf(ledger, entry.follows ?? entry.finding.id);
+  if (!slice)
+    throw new TogreenError(
+      `${id} has no diff that waits for approval. \`togreen status\` shows where it stands.`,
+    );
+  if (digest !== undefined && digest !== slice.digest) {
+    throw new TogreenError(
+      `The fix for ${id} has changed since it was shown. \`togreen status\` shows the new diff.`,
+    );
+  }
+  return slice;
+}
+
+function entryNamed(ledger: Ledger, id: string): Entry {
+  const entry = Object.hasOwn(ledger.entries, id) ? ledger.entries[id] : undefined;
+  if (entry) return entry;
+  const open = entriesOf(ledger)
+    .filter(isOpen)
+    .map(({ finding }) => finding.id);
+  throw new TogreenError(
+    `This run has no finding "${id}". ${open.length > 0 ? `Open are ${listed(open, 10)}.` : 'None is open.'}`,
+  );
+}
+
+/** Raising the cap is also consent to spend the budget once more. */
+export function raiseCap(ledger: Ledger, settings: Settings, to: number): void {
+  const from = capOf(ledger, settings);
+  if (to === from) return;
+  if (to < from)
+    throw new TogreenError(`The cap is ${from} and can only be raised. \`togreen pause\` holds the run.`);
+  ledger.overrides.push({ from, to, round: ledger.rounds });
+  ledger.consentedUsd = ledger.spentUsd;
+  if (ledger.head?.verdict?.verdict === 'human') ledger.head.voidVerdict = ledger.head.verdict.key;
+}
+
+/** Lifts a pause. If the run is not paused, it tries again all that it had given up on at this head. */
+export function resume(ledger: Ledger, pull: { base: string; dequeued: { at: number } | null } | null): void {
+  const wasHeld = ledger.hold !== null;
+  ledger.hold = null;
+  ledger.agentLimit = null;
+  ledger.setbacks = {};
+  ledger.notified = null;
+  const { head } = ledger;
+  if (wasHeld || !head) return;
+  ledger.resumes += 1;
+  if (head.verdict?.verdict !== 'approved') head.voidVerdict = head.verdict?.key;
+  ledger.branchUpdates = 0;
+  ledger.base = pull?.base ?? ledger.base;
+  const dequeueSeen = pull?.dequeued?.at ?? head.dequeueSeen;
+  const diagnoses = Object.fromEntries(
+    Object.entries(head.diagnoses).filter(([, { kind }]) => kind === 'real'),
+  );
+  const merge = head.merge && head.merge.refused === undefined ? { ...head.merge, count: 0 } : null;
+  ledger.head = { ...head, reviews: {}, isForgiven: true, diagnoses, update: null, merge, dequeueSeen };
+}

@@ -1,0 +1,93 @@
+import type { Disposition } from '../../pull/finding.js';
+import { isOpen } from '../entries.js';
+import { capOf, type Entry } from '../ledger.js';
+import type { RuleInput } from '../rule-input.js';
+import { isProsePath } from '../../triage/paths.js';
+import { counted, listed, shortSha, unique } from '../../words.js';
+import { quoteLine } from '../../quote.js';
+import { findingName, overrideRemark, section, setAsideSection } from './round-report.js';
+
+const TAKEN_UP: Disposition[] = ['fixed', 'deferred'];
+
+export function readinessReport(input: RuleInput, ending: 'green' | 'cap' | 'budget'): string {
+  const { head, ledger, settings, ci, snapshot } = input;
+  const findings = input.entries.filter(({ kind, outcome }) => kind === 'review' && !outcome?.silent);
+  const title = ending === 'green' ? `green at ${shortSha(head.sha)}` : stopSentence(input, ending);
+  const blockers = snapshot.blockers.filter(({ isBinding }) => isBinding);
+  const state = [
+    `Rounds: ${ledger.rounds} of ${capOf(ledger, settings)}${overrideRemark(ledger)}`,
+    `CI: ${quoteLine(ci.detail)}`,
+    `Reviews: ${reviewsSentence(input)}`,
+    `Findings: ${findings.length}, of which ${findings.filter(isOpen).length} unsettled. ${codeAndProse(findings, snapshot.setAside.length === 0)}`,
+    ...(ledger.spentUsd > 0 ? [`Cost: $${ledger.spentUsd.toFixed(2)}`] : []),
+  ];
+  return [
+    `### togreen readiness report: ${title}`,
+    state.map((line) => `- ${line}`).join('\n'),
+    section('By round', byRound(input)),
+    setAsideSection(input),
+    ending === 'green'
+      ? section(
+          'Before it can merge',
+          blockers.map(({ detail }) => quoteLine(detail, 500)),
+        )
+      : '',
+    ending === 'green' && settings.merge === 'off'
+      ? 'Merging is off, so the pull request is yours from here.'
+      : '',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function stopSentence(
+  { ledger, settings, reviews, head }: RuleInput,
+  limit: 'cap' | 'budget',
+): string {
+  const why =
+    limit === 'cap'
+      ? `stopped at the cap of ${counted(capOf(ledger, settings), 'round')}`
+      : `stopped, since the budget of $${settings.budget.usd} is spent`;
+  return reviews.some(({ kind }) => kind !== 'landed') ? `${why}; ${shortSha(head.sha)} is unreviewed` : why;
+}
+
+function reviewsSentence({ reviews }: RuleInput): string {
+  if (reviews.length === 0) return 'no reviewer is configured, so no bot was waited for';
+  return listed(
+    reviews.map(
+      ({ kind, reviewer }) => `${reviewer.name} has ${kind === 'landed' ? '' : 'not '}reviewed this commit`,
+    ),
+    10,
+  );
+}
+
+/** It says that a part drew no comment only if every comment was read. */
+function codeAndProse(findings: Entry[], isAllRead: boolean): string {
+  const paths = findings.flatMap(({ finding }) => finding.path ?? []);
+  const prose = paths.filter(isProsePath).length;
+  const code = paths.length - prose;
+  const silent = [...(code === 0 ? ['code'] : []), ...(prose === 0 ? ['prose'] : [])];
+  const split = `${code} on code, ${prose} on prose (docs, agent instructions).`;
+  return silent.length > 0 && isAllRead ? `${split} The ${silent.join(' and the ')} drew no comment.` : split;
+}
+
+function byRound({ entries: all, ledger }: RuleInput): string[] {
+  const entries = all.filter(({ outcome }) => !outcome?.silent);
+  const rounds = unique(entries.flatMap(({ outcome }) => outcome?.round ?? [])).sort(
+    (one, other) => one - other,
+  );
+  return rounds.slice(-20).map((round) => {
+    const decided = entries.filter(({ outcome }) => outcome?.round === round);
+    const names = (verb: string, test: (disposition: Disposition) => boolean): string[] => {
+      const found = decided.filter(({ outcome }) => outcome && test(outcome.disposition));
+      return found.length > 0 ? [`${verb} ${listed(found.map(findingName), 4)}`] : [];
+    };
+    const parts = [
+      ...names('took up', (disposition) => TAKEN_UP.includes(disposition)),
+      ...names('turned down', (disposition) => disposition === 'rejected'),
+      ...names('left open', (disposition) => disposition === 'left_open'),
+      ...names('needed no change for', (other) => ![...TAKEN_UP, 'rejected', 'left_open'].includes(other)),
+    ];
+    return `${round > ledger.rounds ? 'Without a push' : `Round ${round}`}: ${parts.join('; ')}.`;
+  });
+}

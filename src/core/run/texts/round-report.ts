@@ -1,0 +1,154 @@
+import { EXCLUSION_TEXTS } from '../../pull/ci/summary.js';
+import { type Disposition, isByPerson, placeOf, TIERS } from '../../pull/finding.js';
+import { setAsideText } from '../../pull/findings/set-aside.js';
+import { keyOf } from '../../hash.js';
+import { type Posting, type ReportedOutcome, withMarker } from '../../pull/record/marker.js';
+import { isOpen, preparedFixOf, tierOf } from '../entries.js';
+import { capOf, type Entry, type Ledger, roundOf } from '../ledger.js';
+import { owesResolution, type RuleInput } from '../rule-input.js';
+import { counted, listed, shorten, shortSha } from '../../words.js';
+import { quoteCode, quoteLine } from '../../quote.js';
+import { NOTE_LENGTH, outcomeSentence, recordedOf } from './reply.js';
+
+const MOST_LINES = 30;
+
+/** @param recorded the findings whose outcome no report holds yet */
+export function roundReport(input: RuleInput, recorded: Entry[]): Posting {
+  const told = recorded.filter(({ outcome }) => !outcome?.silent);
+  const { ledger } = input;
+  const { round } = ledger;
+  const having = (...dispositions: Disposition[]): string[] =>
+    told.filter(({ outcome }) => outcome && dispositions.includes(outcome.disposition)).map(findingLine);
+  const awaited = input.entries
+    .filter(({ finding }) => preparedFixOf(ledger, finding.id)?.approval === 'awaited')
+    .map((entry) => `${findingName(entry)}: its fix waits for approval, as \`${entry.finding.id}\`.`);
+  const text = [
+    heading(input),
+    [
+      '| | |',
+      '| --- | --- |',
+      ...facts(input, told).map(([name, value]) => `| ${name} | ${value.replaceAll('|', '\\|')} |`),
+    ].join('\n'),
+    section(
+      'Commits',
+      round.commits.slice(0, MOST_LINES).map(({ sha, subject }) => `${shortSha(sha)} ${quoteLine(subject)}`),
+    ),
+    section('Fixed', having('fixed')),
+    section('Filed as issues', having('deferred')),
+    section('Declined', having('rejected')),
+    section('Needed no change', having('answered', 'resolved_with_evidence', 'resolved_by_reviewer')),
+    section('Waits for a person', [...having('left_open'), ...awaited.slice(0, MOST_LINES)]),
+    setAsideSection(input),
+    section('Notes', notes(input)),
+  ];
+  const findings = recorded.flatMap(reportedOf);
+  const commits = round.commits.map(({ sha }) => sha);
+  const key = keyOf('report', ledger.rounds, ...commits, ...recorded.map(({ outcome }) => outcome?.key));
+  const { rounds, trivialRounds } = ledger;
+  const { costUsd } = round;
+  const marker = { kind: 'report', key, rounds, trivialRounds, costUsd, commits, findings } as const;
+  return withMarker(text.filter(Boolean).join('\n\n'), marker);
+}
+
+export function overrideRemark({ overrides }: Ledger): string {
+  return overrides.map(({ from, round }) => ` (cap=${from} overridden by user on round ${round})`).join('');
+}
+
+export function section(title: string, lines: string[]): string {
+  return lines.length === 0 ? '' : `**${title}**\n${lines.map((line) => `- ${line}`).join('\n')}`;
+}
+
+export function setAsideSection({ snapshot }: RuleInput): string {
+  const lines = snapshot.setAside.map((posts) => `${quoteLine(setAsideText(posts))} [First](${posts.url})`);
+  const checks = snapshot.ci.leftOut.map(({ exclusion, names }) =>
+    quoteLine(`${listed(names, 10)}: not counted, since ${EXCLUSION_TEXTS[exclusion]}.`, 1500),
+  );
+  return section('Set aside', [...lines, ...checks]);
+}
+
+export function findingName({ kind, finding }: Entry): string {
+  if (kind !== 'review') return quoteLine(finding.title, 100);
+  const isRemark = finding.path === null && isByPerson(finding);
+  const place = `[${isRemark ? `A comment by ${quoteLine(finding.author)}` : quoteCode(placeOf(finding))}](${finding.url})`;
+  // Nothing else on the pull request says which hidden finding is meant.
+  return finding.hidden ? `${place} "${quoteLine(finding.title, 80)}" (no thread)` : place;
+}
+
+function findingLine(entry: Entry): string {
+  if (entry.finding.hidden && entry.outcome?.disposition === 'resolved_by_reviewer')
+    return `${findingName(entry)}: ${quoteLine(entry.outcome.note)}`;
+  // This line is the only answer that a person's comment gets, so it is whole, and has the id that commands need.
+  if (entry.kind === 'review' && entry.finding.hidden && isByPerson(entry.finding) && entry.outcome) {
+    const id = isOpen(entry) ? ` Its id is \`${entry.finding.id}\`.` : '';
+    return `${findingName(entry)}: ${outcomeSentence(entry.outcome, NOTE_LENGTH)}${id}`;
+  }
+  if (entry.kind === 'waiver' && entry.outcome)
+    return `${findingName(entry)}: ${quoteLine(entry.outcome.note, NOTE_LENGTH)}`;
+  return `${findingName(entry)}: ${entry.outcome ? shorten(outcomeSentence(entry.outcome, 240), 400) : ''}`;
+}
+
+function heading({ ledger, settings }: RuleInput): string {
+  const cap = capOf(ledger, settings);
+  const title = ledger.round.counts
+    ? `round ${roundOf(ledger)}/${cap}`
+    : `no fix pushed, ${ledger.rounds}/${cap} rounds used`;
+  return `### togreen: ${title}${overrideRemark(ledger)}`;
+}
+
+function facts(input: RuleInput, told: Entry[]): [string, string][] {
+  const { ledger, settings, ci, head } = input;
+  const { answers, costUsd } = ledger.round;
+  const findings = told.filter(({ kind }) => kind === 'review');
+  const tiers = TIERS.map((tier) => `${findings.filter((entry) => tierOf(entry) === tier).length} ${tier}`);
+  const threads = findings.filter(({ finding }) => finding.threadId !== null);
+  const resolved = threads.filter(({ thread }) => thread === 'resolved');
+  const refused = threads.filter(({ thread }) => typeof thread === 'object');
+  const before = answers && answers.head !== head.sha ? `${answers.ci} on ${shortSha(answers.head)}; ` : '';
+  const now = ci.state === 'pending' ? 'pending' : ci.detail;
+  const unproven = threads.filter((entry) => owesResolution(entry, settings) && !isOpen(entry)).length;
+  const left = threads.length - resolved.length - refused.length;
+  return [
+    ['CI', quoteLine(`${before}${now} on ${shortSha(head.sha)}`, 600)],
+    ['Findings', `${findings.length} (${tiers.join(', ')})`],
+    [
+      'Threads',
+      `${resolved.length} resolved, ${refused.length} could not be resolved, ${left} left open` +
+        (unproven > 0 ? ` (${unproven} until CI passes)` : ''),
+    ],
+    ['Review requested', reviewRequested(input)],
+    ...(costUsd > 0 ? [['Cost', `$${costUsd.toFixed(2)}`] satisfies [string, string]] : []),
+  ];
+}
+
+function reviewRequested({ ledger, reviews, head, limit }: RuleInput): string {
+  if (ledger.round.commits.length === 0) return 'no (nothing was pushed)';
+  if (reviews.length === 0) return 'no (no reviewer is configured)';
+  if (limit) return limit === 'cap' ? 'no (cap reached)' : 'no (budget spent)';
+  const watches = reviews.map(({ reviewer }) => head.reviews[reviewer.bot]);
+  if (watches.some((watch) => watch?.requestFailed !== undefined)) return 'manual';
+  const unasked = reviews
+    .filter((_review, index) => !watches[index]?.asks)
+    .map(({ reviewer }) => reviewer.name);
+  return unasked.length > 0 ? `yes (${listed(unasked)} started without a request)` : 'yes';
+}
+
+function notes({ ledger, settings, entries }: RuleInput): string[] {
+  const refusals = entries.flatMap(({ thread, outcome, reportedKey }) =>
+    typeof thread === 'object' && outcome?.key !== reportedKey
+      ? [`A thread could not be resolved: ${thread.refused}`]
+      : [],
+  );
+  const isTrivia = ledger.round.counts && ledger.trivialRounds >= settings.nitRounds;
+  return [
+    ...ledger.round.remarks,
+    ...new Set(refusals),
+    ...(isTrivia ? [`The last ${counted(ledger.trivialRounds, 'round')} fixed only trivia.`] : []),
+  ].map((note) => quoteLine(note, 400));
+}
+
+export function reportedOf(entry: Entry): ReportedOutcome[] {
+  const { kind, finding, outcome } = entry;
+  if (kind !== 'review' || !outcome) return [];
+  const { bot, path, line, fingerprint } = finding;
+  return [{ ...recordedOf(entry, outcome), bot, path: path && shorten(path, 200), line, fingerprint }];
+}

@@ -1,0 +1,18 @@
+export { startStandIn, type StandIn, type StandInOptions } from './stand-in.js';
+export type { LoggedRequest } from './http/exchange.js';
+export type { Match } from './http/faults.js';
+export { COPILOT, type Permission } from './model/accounts.js';
+export type { CheckRun, WorkflowRun } from './model/checks.js';
+export type { Files } from './model/git.js';
+export type { Comment, Issue } from './model/issue.js';
+export type { Pull } from './model/pull.js';
+export type { PullOptions, RepoOptions } from './model/repo-options.js';
+export type { Repo } from './model/repo.js';
+export type { Review } from './model/reviews.js';
+export type { Protection } from './model/rules.js';
+export type { Thread } from './model/thread.js';
+export { scriptBot, type BotOptions } from './scripts/bot.js';
+export { scriptCi, type CiOptions } from './scripts/ci.js';
+export type { CopilotFinding, Layout } from './scripts/copilot-markup.js';
+export { scriptCopilot, type CopilotAnswer, type CopilotOptions } from './scripts/copilot.js';
+export type { ScriptCall } from './scripts/script-call.js';

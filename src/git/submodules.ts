@@ -1,0 +1,168 @@
+import { existsSync } from 'node:fs';
+import { mkdir, realpath, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf, PassingError, TogreenError } from '../core/errors.js';
+import { keyOf } from '../core/hash.js';
+import { oneLine } from '../core/words.js';
+import { Clone } from './clone.js';
+import type { Remote } from './credentials.js';
+import { DamagedCloneError } from './damage.js';
+import { fetchFiles, fetchTags } from './fetch.js';
+import { Git, GitError } from './git.js';
+import { type Entry, submodulesIn } from './gitmodules.js';
+import { checkOutLfsFiles } from './lfs.js';
+import { sparingSetupOutput } from './setup-output.js';
+import { submoduleRemote } from './submodule-remote.js';
+
+/** A submodule that is checked out. */
+export interface Submodule {
+  /** The real path of its folder. */
+  folder: string;
+  git: Git;
+}
+
+const DEEPEST = 8;
+const UNLISTED =
+  'It gets no token, since neither the base branch nor a commit on your own pull request lists its URL.';
+
+/**
+ * Checks out the submodules of a worktree, and theirs. `gaps` has a warning for each that stays empty. This avoids
+ * `git submodule`, which would act on all that a branch has written in `.gitmodules`.
+ *
+ * @param trusted the commits whose submodules may be fetched with the token
+ * @param indexes a folder for this worktree alone
+ */
+export async function checkOutSubmodules(
+  root: Git,
+  trusted: string[],
+  indexes: string,
+): Promise<{ submodules: Submodule[]; gaps: string[] }> {
+  const submodules: Submodule[] = [];
+  const gaps: string[] = [];
+  const home = root.place.clone;
+
+  async function visit(parent: Git, parents: string[], findTrusted: () => Promise<string[]>): Promise<void> {
+    const { workTree, clone } = parent.place;
+    if (!home || !clone || workTree === undefined || !existsSync(join(workTree, '.gitmodules'))) return;
+    const remoteOf = ({ url }: Entry): Remote | null => submoduleRemote(url, clone.remote.url, home.remote);
+    const listed: Entry[] = [];
+    for (const commit of await findTrusted()) listed.push(...(await submodulesIn(parent, commit)));
+
+    for (const entry of await submodulesIn(parent, await parent.text(['write-tree']))) {
+      const folder = join(await realpath(workTree), entry.path);
+      if (!entry.isWanted || !(await isRealFolder(folder))) continue;
+      const paths = [...parents, entry.path];
+      const remote = remoteOf(entry);
+      // A branch can move a submodule to any commit, so only the trusted commits say what may be nested in it.
+      const trustedCommits = listed
+        .filter((other) => remoteOf(other)?.url.toLowerCase() === remote?.url.toLowerCase())
+        .map(({ commit }) => commit);
+      const isUnlisted = Boolean(remote?.token) && trustedCommits.length === 0;
+      try {
+        if (!remote) throw new TogreenError('Its URL names no repository that can be fetched over HTTPS.');
+        if (paths.length > DEEPEST) throw new TogreenError(`It lies more than ${DEEPEST} submodules deep.`);
+        const own = await cloneOf(isUnlisted ? { ...remote, token: '' } : remote, home.path, parent);
+        const git = await checkOut(parent, entry, folder, own, indexes);
+        gaps.push(...(await checkOutLfsFiles(git)));
+        submodules.push({ folder, git });
+        await visit(git, paths, () => own.fetchIfThere(trustedCommits));
+      } catch (error) {
+        // Another host may be gone for good, so only a failure of the pull request's host is retried.
+        const isElsewhere =
+          error instanceof PassingError && !(error instanceof DamagedCloneError) && !remote?.token;
+        if (!(error instanceof TogreenError) && !isElsewhere) throw error;
+        await rm(folder, { recursive: true, force: true });
+        await mkdir(folder);
+        const cause = isUnlisted ? `${UNLISTED} ${messageOf(error)}` : messageOf(error);
+        gaps.push(oneLine(`The submodule ${paths.join('/')} is empty. ${cause}`, 600));
+      }
+    }
+  }
+
+  await visit(root, [], () => Promise.resolve(trusted));
+  return { submodules, gaps };
+}
+
+/**
+ * Gives each submodule its `.git` file for the length of the work. At all other times it has none, so that togreen's
+ * own git neither looks into it nor follows a `.git` that a command has replaced.
+ */
+export async function withGitFiles<Result>(
+  submodules: Submodule[],
+  work: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    for (const { folder, git } of submodules) {
+      if (await removeGitFile(folder))
+        await writeFile(join(folder, '.git'), `gitdir: ${git.place.gitDir}\n`, { flag: 'wx' });
+    }
+    return await work();
+  } finally {
+    for (const { folder } of submodules) await removeGitFile(folder);
+  }
+}
+
+/** Returns false if the folder is no longer there. */
+async function removeGitFile(folder: string): Promise<boolean> {
+  if (!(await isRealFolder(folder))) return false;
+  await rm(join(folder, '.git'), { recursive: true, force: true });
+  return true;
+}
+
+/** A link could lead out of the worktree. */
+async function isRealFolder(folder: string): Promise<boolean> {
+  return (await realpath(`${folder}/.`).catch(() => null)) === folder && existsSync(`${folder}/.`);
+}
+
+/**
+ * Every pull request's commands can read the repository's clone, so those of submodules lie beside it. What the token
+ * has fetched is kept apart from what anyone can fetch.
+ */
+function cloneOf(remote: Remote, beside: string, { place }: Git): Promise<Clone> {
+  const path = join(
+    `${beside}.submodules`,
+    remote.token ? 'with-token' : 'public',
+    `${keyOf(remote.url)}.git`,
+  );
+  return Clone.at(path, 'submodule', remote, place);
+}
+
+/** Runs share the submodule's clone, and each has its own index. */
+async function checkOut(
+  parent: Git,
+  entry: Entry,
+  folder: string,
+  clone: Clone,
+  indexes: string,
+): Promise<Git> {
+  const { remote } = clone;
+  if ((await clone.fetchIfThere([entry.commit])).length === 0)
+    throw new TogreenError(`${remote.url} has no commit ${entry.commit}. Push that commit.`);
+
+  const gitDir = join(indexes, keyOf(folder, clone.git.place.gitDir, entry.commit));
+  const git = new Git({ ...clone.git.place, gitDir, workTree: folder });
+  const reset = async (): Promise<void> => {
+    await git.text(['read-tree', '-u', '--reset', entry.commit]);
+    await git.text([...sparingSetupOutput(git), 'clean', '--quiet', '-ffd']);
+  };
+  await removeGitFile(folder);
+  try {
+    if (existsSync(join(gitDir, 'index'))) return await reset().then(() => git);
+  } catch (error) {
+    // A killed git leaves a lock file behind. The fresh checkout below repairs that.
+    if (!(error instanceof GitError)) throw error;
+  }
+
+  await fetchTags(clone.git);
+  await fetchFiles(clone.git, [entry.commit]);
+  for (const path of [gitDir, folder]) {
+    await rm(path, { recursive: true, force: true });
+    await mkdir(path, { recursive: true });
+  }
+  await writeFile(join(gitDir, 'commondir'), `${clone.git.place.gitDir}\n`);
+  await writeFile(join(gitDir, 'HEAD'), `${entry.commit}\n`);
+  await reset();
+  // With its URL on record, a `git submodule update --init` in `setup` finds nothing to do.
+  await parent.attempt(['config', `submodule.${entry.name}.url`, remote.url]);
+  return git;
+}

@@ -1,0 +1,35 @@
+import { REDACTED } from '../core/redact.js';
+
+/** Keeps the end of a stream, however long it gets. */
+export class Tail {
+  #chunks: Buffer[] = [];
+  #size = 0;
+  #cut = false;
+
+  constructor(private readonly limit: number) {}
+
+  add(chunk: Buffer): void {
+    this.#chunks.push(chunk);
+    this.#size += chunk.length;
+    if (this.#size > 2 * this.limit) this.#trim();
+  }
+
+  /** Returns the text with every secret masked. It starts with an ellipsis if its beginning was dropped. */
+  text(secrets: string[]): string {
+    const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
+    const text = longestFirst.reduce(
+      (masked, secret) => masked.replaceAll(secret, REDACTED),
+      this.#trim().toString(),
+    );
+    // The cut may have gone through a secret, whose second half no longer matches.
+    return this.#cut ? `…${text.slice(longestFirst[0]?.length ?? 0)}` : text;
+  }
+
+  #trim(): Buffer {
+    const kept = Buffer.concat(this.#chunks).subarray(-this.limit);
+    this.#cut ||= kept.length < this.#size;
+    this.#chunks = [kept];
+    this.#size = kept.length;
+    return kept;
+  }
+}

@@ -1,4 +1,0 @@
-export { findTemporalBinary, lookUpTemporalBinary } from './binary.js';
-export { connectTemporal } from './connect.js';
-export { describeService } from './describe.js';
-export { stopService, workerEnv } from './embedded.js';

@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import type { Client, Connection } from '@temporalio/client';
+import { type Env, variable } from '../config/env.js';
+import { homeOf } from '../config/home.js';
+import { namedTemporal, requireNamespace, type TemporalTarget, unreachable } from '../config/temporal.js';
+import { messageOf, TogreenError } from '../core/errors.js';
+import { connectionOptionsOf, NAMESPACE, uiOf } from './embedded/address.js';
+import { ensureService } from './embedded/embedded.js';
+import type { OnProgress } from './embedded/progress.js';
+import { sdk } from './sdk.js';
+import { databaseOf } from './embedded/server.js';
+import { packagedWorker, type WorkerProgram } from './embedded/worker.js';
+
+const CONNECT_TIMEOUT_MS = 5000;
+
+export interface ConnectOptions {
+  /**
+   * Whether to create the embedded service in a home that never had one. If false, such a home yields
+   * null: it has no runs. A service that has a database is restarted either way.
+   */
+  start: boolean;
+  /** Whether the embedded service must have a worker for this GitHub host. Queries and updates need one. */
+  worker: boolean;
+  onProgress?: OnProgress;
+  /** The worker to run in place of this package's own. */
+  program?: WorkerProgram;
+}
+
+export interface Temporal {
+  client: Client;
+  /** The run's page in the Temporal UI, or null if the UI's address is not known. */
+  uiUrl(workflowId: string): string | null;
+  close(): Promise<void>;
+}
+
+export async function connectTemporal(env: Env, options: ConnectOptions): Promise<Temporal | null> {
+  const target = await namedTemporal(env);
+  if (target)
+    return wrapConnection(await connectToExternal(target), target.namespace, uiOfExternal(target, env));
+
+  const home = homeOf(env);
+  if (!options.start && !existsSync(databaseOf(home))) return null;
+  const program = options.worker ? (options.program ?? packagedWorker()) : null;
+  const server = await ensureService(env, program, options.onProgress ?? (() => undefined));
+  const connection = await sdk.Connection.connect(connectionOptionsOf(server)).catch((error: unknown) => {
+    throw new TogreenError(
+      `The embedded Temporal does not answer (${messageOf(error)}). Run \`togreen down\` and try again; ` +
+        `its log is in ${home.logDir}.`,
+    );
+  });
+  return wrapConnection(connection, NAMESPACE, uiOf(server));
+}
+
+async function connectToExternal(target: TemporalTarget): Promise<Connection> {
+  const connection = await sdk.Connection.connect({
+    ...target.connectionOptions,
+    connectTimeout: CONNECT_TIMEOUT_MS,
+  }).catch((error: unknown) => {
+    throw unreachable(target, error);
+  });
+  try {
+    await requireNamespace(target, connection.workflowService);
+    return connection;
+  } catch (error) {
+    await connection.close();
+    throw error;
+  }
+}
+
+function uiOfExternal({ address }: TemporalTarget, env: Env): string | null {
+  const isCloud = /\.(tmprl\.cloud|api\.temporal\.io)(:\d+)?$/.test(address);
+  return (
+    variable(env, 'TOGREEN_TEMPORAL_UI')?.replace(/\/+$/, '') ??
+    (isCloud ? 'https://cloud.temporal.io' : null)
+  );
+}
+
+function wrapConnection(connection: Connection, namespace: string, ui: string | null): Temporal {
+  return {
+    client: new sdk.Client({ connection, namespace }),
+    uiUrl: (workflowId) =>
+      ui && `${ui}/namespaces/${encodeURIComponent(namespace)}/workflows/${encodeURIComponent(workflowId)}`,
+    close: () => connection.close(),
+  };
+}

@@ -1,0 +1,2 @@
+/** Receives a line to show to the user while something slow happens. */
+export type OnProgress = (line: string) => void;

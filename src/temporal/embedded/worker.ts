@@ -1,0 +1,112 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { buildId, builtFile } from '../../config/build.js';
+import { type Env, variable } from '../../config/env.js';
+import { type Credentials, endpointOf, findCredentials, lookUpCredentials } from '../../config/github.js';
+import { homeOf } from '../../config/home.js';
+import { telemetryOf } from '../../config/telemetry.js';
+import { addressOf } from './address.js';
+import { launch, START_TIMEOUT_MS } from './daemon.js';
+import type { Ports } from './ports.js';
+import { isAlive, stop } from './process.js';
+import type { OnProgress } from './progress.js';
+import { readState, recordWorker, type WorkerRecord } from './state.js';
+
+export interface WorkerProgram {
+  /** The script that Node runs. */
+  main: string;
+  build: string;
+}
+
+export function packagedWorker(): WorkerProgram {
+  return { main: builtFile('temporal/worker/main.js'), build: buildId() };
+}
+
+/** The worker that a command would start. */
+export interface WantedWorker {
+  host: string;
+  program: WorkerProgram;
+  credentials: Credentials | null;
+}
+
+export async function wantedWorker(env: Env, program: WorkerProgram): Promise<WantedWorker> {
+  return { host: endpointOf(env).host, program, credentials: await lookUpCredentials(env) };
+}
+
+/**
+ * Whether the running worker matches the one that this command would start. A command that has no credentials cannot
+ * start one, so it accepts any running worker.
+ */
+export async function isUpToDate(
+  worker: WorkerRecord | undefined,
+  wanted: WantedWorker,
+  env: Env,
+): Promise<boolean> {
+  if (!worker?.isReady || !(await isAlive(worker))) return false;
+  return (
+    wanted.credentials === null ||
+    worker.fingerprint === fingerprintOf(wanted.credentials, wanted.program, env)
+  );
+}
+
+/** Starts or replaces the host's worker unless it is up to date. The caller holds the service lock. */
+export async function ensureWorker(
+  env: Env,
+  wanted: WantedWorker,
+  server: Ports,
+  onProgress: OnProgress,
+): Promise<void> {
+  const home = homeOf(env);
+  const { host, program } = wanted;
+  const previous = (await readState(home)).workers[host];
+  if (await isUpToDate(previous, wanted, env)) return;
+
+  const credentials = wanted.credentials ?? (await findCredentials(env));
+  // A bad log level or metrics port must be refused before the old worker is stopped.
+  telemetryOf(env);
+  const logName = `worker-${host.replace(/[^\w.-]/g, '_')}.log`;
+  onProgress(
+    (await isAlive(previous)) ? 'Restarting the worker with this token and version…' : 'Starting the worker…',
+  );
+  await stop(previous);
+  const daemon = await launch(home, {
+    title: 'The worker',
+    program: process.execPath,
+    args: [program.main, join(home.logDir, logName)],
+    env: {
+      ...envForEmbeddedServer(server, env),
+      ...('token' in credentials && { GITHUB_TOKEN: credentials.token }),
+    },
+    logName,
+    hasIpc: true,
+  });
+  try {
+    const worker = { ...daemon.id, fingerprint: fingerprintOf(credentials, program, env), isReady: false };
+    await recordWorker(home, host, worker);
+    if (!(await Promise.race([daemon.ready, sleep(START_TIMEOUT_MS, false, { ref: false })]))) {
+      await stop(worker);
+      throw daemon.failure();
+    }
+    await recordWorker(home, host, { ...worker, isReady: true });
+  } finally {
+    daemon.release();
+  }
+}
+
+/** Returns an environment that names the embedded server, without the settings meant for any other Temporal. */
+export function envForEmbeddedServer(server: Ports, env: Env): Env {
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('TEMPORAL_'))),
+    TEMPORAL_ADDRESS: addressOf(server),
+    // Temporal's loader accepts a missing file, and would otherwise apply the user's default profile.
+    TEMPORAL_CONFIG_FILE: join(homeOf(env).dataDir, 'no-profile.toml'),
+    // The path is made absolute, since the worker runs in another folder.
+    TOGREEN_HOME: variable(env, 'TOGREEN_HOME') && homeOf(env).configDir,
+  };
+}
+
+function fingerprintOf(credentials: Credentials, { build }: WorkerProgram, env: Env): string {
+  const parts = JSON.stringify([credentials, endpointOf(env).apiUrl, build, env.TOGREEN_USER_TOKEN]);
+  return createHash('sha256').update(parts).digest('hex').slice(0, 16);
+}

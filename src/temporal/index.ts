@@ -1,0 +1,4 @@
+export { findTemporalBinary, lookUpTemporalBinary } from './embedded/binary.js';
+export { connectTemporal } from './connect.js';
+export { describeService } from './describe.js';
+export { stopService, workerEnv } from './embedded/embedded.js';

@@ -1,0 +1,75 @@
+import { NativeConnection, Worker, type WorkerOptions } from '@temporalio/worker';
+import type { Env } from '../../config/env.js';
+import { endpointOf } from '../../config/github.js';
+import { configuredMaxAgents } from '../../config/settings.js';
+import { namedTemporal, requireNamespace, unreachable } from '../../config/temporal.js';
+import { TogreenError } from '../../core/errors.js';
+import { agentQueueOf, taskQueueOf } from '../../core/pull-ref.js';
+
+export interface WorkerControl {
+  /** Aborting it shuts the worker down gracefully. */
+  signal: AbortSignal;
+  onReady?: (place: { address: string; namespace: string; taskQueue: string }) => void;
+}
+
+export type WorkerCode = Pick<WorkerOptions, 'workflowBundle' | 'activities'>;
+
+const TIMING = {
+  // A killed worker's runs move to another one after this long.
+  stickyQueueScheduleToStartTimeout: '2s',
+  // Cancellation reaches an activity only with the answer to a heartbeat.
+  maxHeartbeatThrottleInterval: '1s',
+  defaultHeartbeatThrottleInterval: '1s',
+  // A write to GitHub gets time to finish. An agent is cancelled, and the next worker runs it again.
+  shutdownGraceTime: '3s',
+  shutdownForceTime: '10s',
+  // The SDK ends workflow code after 5 s of wall time, which a starved or sleeping machine can exceed, and Node
+  // may abort when that happens. The option is passed through but not in the SDK's public types.
+  isolateExecutionTimeout: '10m',
+} satisfies Partial<WorkerOptions> & { isolateExecutionTimeout: string };
+
+const CAPACITY = {
+  // Each running activity heartbeats every second, also while it stands in line for GitHub.
+  maxConcurrentActivityTaskExecutions: 50,
+  // Each takes about half a megabyte, and the others are replayed when they wake. The default fills the heap.
+  maxCachedWorkflows: 500,
+} satisfies Partial<WorkerOptions>;
+
+export async function serve(env: Env, code: WorkerCode, { signal, onReady }: WorkerControl): Promise<void> {
+  const { host } = endpointOf(env);
+  const taskQueue = taskQueueOf(host);
+  const maxAgents = await configuredMaxAgents(env);
+  const target = await namedTemporal(env);
+  if (!target) throw new TogreenError('The worker has no Temporal server. Set TEMPORAL_ADDRESS.');
+  const { address, namespace, connectionOptions } = target;
+
+  const connection = await NativeConnection.connect(connectionOptions).catch((error: unknown) => {
+    throw unreachable(target, error);
+  });
+  try {
+    // Checked first, because a worker that fails to be created keeps the process alive.
+    await requireNamespace(target, connection.workflowService);
+    const shared = { connection, namespace, ...TIMING };
+    const workers = [
+      await Worker.create({ ...shared, taskQueue, ...code, ...CAPACITY }),
+      await Worker.create({
+        ...shared,
+        taskQueue: agentQueueOf(host),
+        activities: code.activities,
+        maxConcurrentActivityTaskExecutions: maxAgents,
+      }),
+    ];
+    const shutDown = (): void => {
+      for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
+    };
+    // If one fails the other stops too, since neither is of use alone.
+    const running = Promise.allSettled(workers.map((worker) => worker.run().finally(shutDown)));
+    signal.addEventListener('abort', shutDown, { once: true });
+    if (signal.aborted) shutDown();
+    else onReady?.({ address, namespace, taskQueue });
+    for (const ending of await running) if (ending.status === 'rejected') throw ending.reason;
+  } finally {
+    // After a forced shutdown the connection refuses to close, which must not hide the cause.
+    await connection.close().catch(() => undefined);
+  }
+}

@@ -1,0 +1,100 @@
+import { expect, test } from '@jest/globals';
+import { detailsOf } from '../../src/core/watcher/details.js';
+import * as pace from '../../src/core/watcher/pace.js';
+import { Watchlist } from '../../src/core/watcher/watchlist.js';
+import { nextPollAt, whoReads } from '../../src/core/watcher/poll-failure.js';
+
+const NOBODY = new Set<number>();
+const registration = (number, changes = {}) => ({
+  ...{ number, head: 'head', base: 'main', unreadable: [], poll: 30_000, isPaced: true },
+  ...{ mindsBase: false, expected: ['talk', 'clean'], ...changes },
+});
+
+function watchlistOf(size) {
+  const watchlist = new Watchlist();
+  for (let number = 1; number <= size; number++) watchlist.register(registration(number), 0);
+  return watchlist;
+}
+
+test('the first poll nudges, and later ones only when a part in view has changed', () => {
+  const watchlist = watchlistOf(1);
+  const fingerprints = [
+    ['a', 'b'],
+    ['a', 'b'],
+    ['a', null],
+    ['a', 'b'],
+    ['a', 'c'],
+  ];
+  const nudged = fingerprints.map((fingerprint) => {
+    watchlist.register(registration(1), 1);
+    return watchlist.applyPoll({ 1: fingerprint }, 1);
+  });
+  expect(nudged).toEqual([[1], [], [], [], [1]]);
+});
+
+test("a scan compares with the run's last read, so it sees a thread that is reopened at once", () => {
+  const watchlist = watchlistOf(1);
+  expect(watchlist.applyScan({ 1: ['talk', null] }, 1)).toEqual([]);
+  watchlist.register(registration(1, { expected: ['resolved', 'clean'] }), 2);
+  expect(watchlist.applyScan({ 1: ['talk', 'clean'] }, 3)).toEqual([1]);
+});
+
+test('a change is scanned on every poll until it has settled', () => {
+  const watchlist = watchlistOf(1);
+  const dueAfterScan = (at) => {
+    watchlist.applyScan({ 1: ['talk', 'clean'] }, at);
+    watchlist.register(registration(1), at);
+    return watchlist.scanBatches('unsettled', NOBODY);
+  };
+  expect([1, pace.SETTLING_MS].map(dueAfterScan)).toEqual([[[1]], []]);
+});
+
+test('a moved base wakes those who mind it, and those whose merge state then changes', () => {
+  const watchlist = watchlistOf(3);
+  watchlist.register(registration(1, { mindsBase: true }), 0);
+  const forAll = (fingerprint) => ({ 1: fingerprint, 2: fingerprint, 3: fingerprint });
+  watchlist.applyPoll(forAll(['old', 'pull']), 0);
+  watchlist.applyScan(forAll(['talk', 'clean']), 10_000);
+
+  expect(watchlist.applyPoll(forAll(['new', 'pull']), 20_000)).toEqual([1]);
+  expect(watchlist.applyScan(forAll(['talk', null]), 30_000)).toEqual([]);
+  expect(watchlist.scanBatches('unsettled', NOBODY)).toEqual([[1, 2, 3]]);
+  expect(watchlist.applyScan({ ...forAll(['talk', 'clean']), 3: ['talk', 'dirty'] }, 40_000)).toEqual([3]);
+});
+
+test('an ended run is forgotten, unless a new one has registered meanwhile', () => {
+  const watchlist = watchlistOf(2);
+  watchlist.register(registration(2), 6);
+  watchlist.applyPoll({ 1: null, 2: null }, 5);
+  expect(new Watchlist(watchlist.entries).restTargets()).toMatchObject([{ number: 2 }]);
+});
+
+test('the hourly cost stays within 12 for one pull request, and 2 each from a hundred on', () => {
+  const watchlist = watchlistOf(0);
+  const costs = Array.from({ length: 500 }, (_, index) => {
+    watchlist.register(registration(index + 1), 0);
+    const scans = watchlist.scanBatches('everyone', NOBODY).length / pace.POLLS_BETWEEN_SCANS;
+    const ownReads = 2 / pace.longestSleepFor(watchlist.size, 1);
+    return 120 * ((watchlist.pollBatches().length + scans) / watchlist.size + ownReads);
+  });
+  expect(costs[0]).toBeLessThanOrEqual(12);
+  expect(Math.max(...costs.slice(99))).toBeLessThanOrEqual(2);
+});
+
+test('failures hand the reading back to the runs, and a rate limit is sat out', () => {
+  const readers = (retryAt) => [1, 2, 4].map((rounds) => whoReads({ rounds, retryAt, message: '' }));
+  expect(readers(null)).toEqual(['restPolled', 'restPolled', 'everyone']);
+  expect(readers(5000)).toEqual(['restPolled', 'nobody', 'nobody']);
+  const next = (retryAt) => nextPollAt(0, 1000, { rounds: 1, retryAt, message: '' });
+  expect([null, 5000, 3_600_000].map(next)).toEqual([1000, 5000, 10_000]);
+});
+
+test('the Temporal UI is told what is watched, and what is in the way', () => {
+  const repo = { host: 'github.com', owner: 'acme', repo: 'shop' };
+  expect(detailsOf(repo, watchlistOf(2), null)).toContain('Watching 2 pull requests\n\nacme/shop: #1 and #2');
+  expect(
+    detailsOf(repo, watchlistOf(1), { rounds: 1, retryAt: 0, message: 'The limit is reached.' }),
+  ).toContain(
+    'Cannot watch 1 pull request until 1970-01-01 00:00 UTC\n\nacme/shop: #1\n\nThe limit is reached.',
+  );
+});
