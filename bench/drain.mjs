@@ -1,5 +1,5 @@
 // Drains and merges 50 pull requests, a fifth of which the gate sends back once. Writes are not paced.
-import { scriptCi } from '../dist/sandbox/index.js';
+import { scriptCi } from '../dist/fake-github/index.js';
 import { inWorld } from './support/world.mjs';
 
 const ISSUE = { line: 1, problem: 'Typo: `BUG` should be `OK`.', fix: 'Write `OK`.' };

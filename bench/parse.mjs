@@ -24,6 +24,14 @@ const SPEAKERS = {
   bugbot: ['cursor', '<!-- BUGBOT_REVIEW -->\n'],
   sourcery: ['sourcery-ai', "Hey - I've left some high level feedback:\n", "Hey - I've found "],
   claude: ['claude', ''],
+  codeql: ['github-code-quality', '## Rule\n', '---\n'],
+  devin: ['devin-ai-integration', '**Devin Review** found 1 potential issue.\n'],
+  cubic: ['cubic-dev-ai', '**1 issue found**\n', '<!-- metadata:'],
+  qodo: [
+    'qodo-code-review',
+    '<h3>Code Review by Qodo</h3>\n<code>Bugs (1)</code>\n',
+    '## PR Code Suggestions\n<table>',
+  ],
 };
 
 /** Repeated to fill a body, these provoke backtracking, deep nesting or a flood of entries. */

@@ -1,5 +1,5 @@
 // One run to green at the usual size, and one at ten times that. The stand-in's own time is included.
-import { COPILOT } from '../dist/sandbox/index.js';
+import { COPILOT } from '../dist/fake-github/index.js';
 import { importFromTests } from '../scripts/typescript/index.mjs';
 import { command, secondsOf, workerMemory } from './support/measure.mjs';
 import { times, typos, unreviewedPull } from './support/scenes.mjs';

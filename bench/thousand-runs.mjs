@@ -7,7 +7,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { homeOf } from '../dist/config/home.js';
-import { readState } from '../dist/service/state.js';
+import { readState } from '../dist/temporal/embedded/state.js';
 import * as waiting from './support/waiting.mjs';
 import { CLI, eventually, inWorld } from './support/world.mjs';
 

@@ -4,7 +4,7 @@
 // periods between sweeps (about 30 polls), and scaled to the 120 polls of an hour. A run's own timer is longer than
 // that window: the measured cost of one such read is added in proportion. The time to notice is not scaled.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { backstopFor, MOST_WATCHED_CLOSELY, POLLS_BETWEEN_SWEEPS } from '../dist/core/watcher/pace.js';
+import { longestSleepFor, MOST_POLLED_BY_REST, POLLS_BETWEEN_SCANS } from '../dist/core/watcher/pace.js';
 import * as waiting from './support/waiting.mjs';
 import { eventually, inWorld } from './support/world.mjs';
 
@@ -50,7 +50,7 @@ async function hourlyCost({ github, createRepo }, { start, handleOf }, count) {
   const all = from(0);
   const window = all.slice(all.indexOf(sweeps[0].request), all.indexOf(sweeps[2].request));
   // Sweeps follow the clock, while a busy machine falls behind with its glances. Neither may look cheaper for it.
-  const pollsByClock = Math.min((sweeps[2].at - sweeps[0].at) / SCALED_POLL_MS, 2 * POLLS_BETWEEN_SWEEPS);
+  const pollsByClock = Math.min((sweeps[2].at - sweeps[0].at) / SCALED_POLL_MS, 2 * POLLS_BETWEEN_SCANS);
   const pollsMade = window.filter(({ path }) => path.endsWith('/pulls/1')).length;
   const perPoll =
     waiting.chargeOf(window.filter(isSweep)) / pollsByClock +
@@ -63,7 +63,7 @@ async function hourlyCost({ github, createRepo }, { start, handleOf }, count) {
   await sleep(2000);
   const ownRead = waiting.chargeOf(from(nudged).filter(isOwnRead));
 
-  return POLLS_PER_HOUR * (perPoll / count + ownRead / backstopFor(count, 1));
+  return POLLS_PER_HOUR * (perPoll / count + ownRead / longestSleepFor(count, 1));
 }
 
 function isSweep({ operation }) {
@@ -77,7 +77,7 @@ function isAbout({ name }, { path, body }) {
 /** The worst case: each change comes just after a glance, and the clock runs until the run reads it. */
 async function timesToNotice({ github, createRepo }, { start }) {
   const repo = createRepo();
-  const pulls = Array.from({ length: MOST_WATCHED_CLOSELY + 2 }, () => repo.openPull());
+  const pulls = Array.from({ length: MOST_POLLED_BY_REST + 2 }, () => repo.openPull());
   const checks = pulls.map((pull) => pull.checkRun({ name: 'test', app: 'ci' }));
   // This one stays pending, so that the merge state stays the same and no sweep can notice the change first.
   for (const pull of pulls) pull.checkRun({ name: 'slow', app: 'ci' });

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { describeService } from '../../dist/service/index.js';
+import { describeService } from '../../dist/temporal/index.js';
 
 export async function secondsOf(work) {
   const start = performance.now();

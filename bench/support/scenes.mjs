@@ -1,4 +1,4 @@
-import { COPILOT, scriptCi, scriptCopilot } from '../../dist/sandbox/index.js';
+import { COPILOT, scriptCi, scriptCopilot } from '../../dist/fake-github/index.js';
 
 export function times(count, make) {
   return Array.from({ length: count }, (_, index) => make(index));
