@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { Env } from '../config/env.js';
 import { homeOf, privateDir } from '../config/home.js';
-import type { PullRef } from '../core/pull-ref.js';
+import { folderNamesOf, type PullRef } from '../core/pull-ref.js';
 import type { Receipt } from '../core/run/receipts.js';
 
 /** Raise this when an answer changes shape. Older receipts are then not found, and their cost still counts. */
@@ -21,9 +21,8 @@ const receiptSchema = z.object({
 export class Receipts {
   private readonly folder: string;
 
-  constructor(env: Env, { host, owner, repo, number }: PullRef) {
-    const parts = [host.replace(':', '_'), owner, repo, String(number)].map((part) => part.toLowerCase());
-    this.folder = join(homeOf(env).dataDir, 'receipts', ...parts);
+  constructor(env: Env, ref: PullRef) {
+    this.folder = join(homeOf(env).dataDir, 'receipts', ...folderNamesOf(ref), String(ref.number));
   }
 
   async total(): Promise<number> {

@@ -12,6 +12,7 @@ import type { GroupStatus } from '../core/queues/status.js';
 import type { TaskFailure, WorkflowHealth } from '../queries/workflow-health.js';
 import { cancel, resume } from '../workflows/messages.js';
 import * as messages from '../workflows/queues/messages.js';
+import { CALL_TIMEOUT_MS, withDeadline } from './deadline.js';
 import { checkAgent } from './drive.js';
 import { follow, FOLLOW_TIMEOUT_MS } from './follow.js';
 import { dismissMembers, withStuckMembers } from './group-members.js';
@@ -65,7 +66,6 @@ const SIGNALS_HELP = [
   '',
   'Each pull request has a run of its own, which takes `pause` and the other signals.',
 ].join('\n');
-const CALL_TIMEOUT_MS = 15_000;
 const STUCK_MEMBERS_POLL_MS = 5000;
 
 export function agentCountOf({ agents = DEFAULT_AGENTS }: GroupOptions): number {
@@ -87,9 +87,7 @@ export async function startGroup(
     const label = labelOf(address);
     const handle = client.workflow.getHandle(workflowId);
     // A group that ends between the two calls is started anew.
-    while (
-      !(await client.withDeadline(Date.now() + CALL_TIMEOUT_MS, () => start(client, workflowId, config)))
-    ) {
+    while (!(await withDeadline(client, () => start(client, workflowId, config)))) {
       try {
         const joining = unlessStuck(client, workflowId, label, CALL_TIMEOUT_MS, async ({ isRunning }) =>
           isRunning ? succeedsIfOpen(join(handle, config, onProgress)) : false,
@@ -136,9 +134,7 @@ export function callTemporal<Result>(
   title: string,
   action: (client: Client) => Promise<Result>,
 ): Promise<Result> {
-  return withClient(runs, title, (client) =>
-    client.withDeadline(Date.now() + CALL_TIMEOUT_MS, () => action(client)),
-  );
+  return withClient(runs, title, (client) => withDeadline(client, () => action(client)));
 }
 
 async function withClient<Result>(
@@ -211,7 +207,7 @@ function followGroup(session: Session, address: GroupAddress): AsyncGenerator<Gr
   const read = async (client: Client): Promise<GroupStatus> => {
     const status = await readGroup(client, address, FOLLOW_TIMEOUT_MS);
     if (Date.now() >= nextSearchAt) {
-      stuck = await client.withDeadline(Date.now() + CALL_TIMEOUT_MS, () => findStuck(client));
+      stuck = await withDeadline(client, () => findStuck(client));
       nextSearchAt = Date.now() + STUCK_MEMBERS_POLL_MS;
     }
     return withStuckMembers(status, address.repo, stuck);

@@ -10,6 +10,7 @@ import type { WorkflowHealth } from '../queries/workflow-health.js';
 import { connectTemporal, type Temporal } from '../temporal/connect.js';
 import { sdk } from '../temporal/sdk.js';
 import * as messages from '../workflows/messages.js';
+import { CALL_TIMEOUT_MS, withDeadline } from './deadline.js';
 import type { ClientOptions } from './options.js';
 import {
   awaitEndOrTerminate,
@@ -31,7 +32,6 @@ export interface ListedRun extends messages.RunMemo {
 
 /** The pauses between these tries add up to about a second. */
 const CURRENT_STATUS_TRIES = 7;
-const CALL_TIMEOUT_MS = 15_000;
 const MAX_FINISHED_LISTED = 200;
 
 export class NoRunError extends TogreenError {
@@ -105,9 +105,7 @@ export class Runs {
   /** Resolves to whether the run has ended. If it has not, it ends as soon as a worker gets to it. */
   cancel(ref: PullRef): Promise<boolean> {
     return this.withClient(ref, async (client, workflowId) => {
-      await client.withDeadline(Date.now() + CALL_TIMEOUT_MS, () =>
-        client.workflow.getHandle(workflowId).signal(messages.cancel),
-      );
+      await withDeadline(client, () => client.workflow.getHandle(workflowId).signal(messages.cancel));
       return awaitEndOrTerminate(client, workflowId, CALL_TIMEOUT_MS);
     });
   }

@@ -5,9 +5,9 @@ import pLimit from 'p-limit';
 import { messageOf, TogreenError } from '../core/errors.js';
 import { readHealth, type TaskFailure, type WorkflowHealth } from '../queries/workflow-health.js';
 import { sdk } from '../temporal/sdk.js';
+import { CALL_TIMEOUT_MS, withDeadline } from './deadline.js';
 
 const POLL_MS = 100;
-const CALL_TIMEOUT_MS = 15_000;
 /** This is long enough for an abandoned workflow task to time out twice, at 10 seconds each. */
 const RETRY_TIMEOUT_MS = 30_000;
 const PARALLEL_READS = 10;
@@ -59,12 +59,13 @@ export async function unlessStuck<Result>(
   timeoutMs: number,
   action: (health: WorkflowHealth) => Promise<Result>,
 ): Promise<Result> {
+  const checkAndAct = async (): Promise<Result> => {
+    const health = await readHealth(client, workflowId);
+    if (health.isRunning && health.stuckOn) throw new StuckError(label, health.stuckOn, health);
+    return action(health);
+  };
   try {
-    return await client.withDeadline(Date.now() + timeoutMs, async () => {
-      const health = await readHealth(client, workflowId);
-      if (health.isRunning && health.stuckOn) throw new StuckError(label, health.stuckOn, health);
-      return action(health);
-    });
+    return await withDeadline(client, checkAndAct, timeoutMs);
   } catch (error) {
     const answers = [TogreenError, sdk.WorkflowNotFoundError, sdk.WorkflowUpdateFailedError];
     if (answers.some((kind) => error instanceof kind)) throw error;
@@ -189,27 +190,26 @@ async function pollHealth(
  */
 async function requestTask(client: Client, { description, lastTaskEventId }: WorkflowHealth): Promise<void> {
   const { workflowId, runId, historyLength } = description;
-  await client
-    .withDeadline(Date.now() + CALL_TIMEOUT_MS, () =>
-      client.workflowService.signalWorkflowExecution({
-        namespace: client.options.namespace,
-        workflowExecution: { workflowId, runId },
-        signalName: 'checkReplay',
-        // The server drops a repeated id, so asking again adds nothing to the history until a task has ended.
-        requestId: `checkReplay-${lastTaskEventId || historyLength}`,
-      }),
-    )
+  await withDeadline(client, () =>
+    client.workflowService.signalWorkflowExecution({
+      namespace: client.options.namespace,
+      workflowExecution: { workflowId, runId },
+      signalName: 'checkReplay',
+      // The server drops a repeated id, so asking again adds nothing to the history until a task has ended.
+      requestId: `checkReplay-${lastTaskEventId || historyLength}`,
+    }),
+  )
     // The workflow may have ended just now. The next read shows that, or any trouble with the server.
     .catch(() => undefined);
 }
 
 function healthOf(client: Client, workflowId: string, timeoutMs = CALL_TIMEOUT_MS): Promise<WorkflowHealth> {
-  return client.withDeadline(Date.now() + timeoutMs, () => readHealth(client, workflowId));
+  return withDeadline(client, () => readHealth(client, workflowId), timeoutMs);
 }
 
 /** The identity of the worker that polled this task queue last. */
 async function newestWorker(client: Client, taskQueue: string): Promise<string | undefined> {
-  const { pollers } = await client.withDeadline(Date.now() + CALL_TIMEOUT_MS, () =>
+  const { pollers } = await withDeadline(client, () =>
     client.workflowService.describeTaskQueue({
       namespace: client.options.namespace,
       taskQueue: { name: taskQueue },
@@ -228,9 +228,7 @@ async function terminate(
 ): Promise<true> {
   const handle = client.workflow.getHandle(description.workflowId, description.runId);
   try {
-    await client.withDeadline(Date.now() + CALL_TIMEOUT_MS, () =>
-      handle.terminate(`${summaryOf(failure)}: ${failure.message}`),
-    );
+    await withDeadline(client, () => handle.terminate(`${summaryOf(failure)}: ${failure.message}`));
   } catch (error) {
     if (!(error instanceof sdk.WorkflowNotFoundError)) throw error;
   }

@@ -30,6 +30,11 @@ export function agentQueueOf(host: string): string {
   return `${taskQueueOf(host)}/agents`;
 }
 
+/** Returns the nested folders that hold what togreen keeps on disk about this repository. */
+export function folderNamesOf({ host, owner, repo }: RepoRef): string[] {
+  return [host.replace(':', '_'), owner, repo].map((part) => part.toLowerCase());
+}
+
 export function nameOf({ owner, repo, number }: PullRef): string {
   return `${owner}/${repo}#${number}`;
 }

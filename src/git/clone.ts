@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { PassingError, TogreenError } from '../core/errors.js';
-import type { PullRef } from '../core/pull-ref.js';
+import { folderNamesOf, type PullRef } from '../core/pull-ref.js';
 import { oneLine, shortSha, unique } from '../core/words.js';
 import { prepareClone } from './clone-folder.js';
 import type { Remote } from './credentials.js';
@@ -14,12 +14,8 @@ type Observer = Pick<GitPlace, 'signal' | 'onProgress'>;
 
 const COMMIT_ID = /^[0-9a-f]{40,64}$/;
 
-export function folderOf(
-  cacheDir: string,
-  kind: 'clones' | 'worktrees',
-  { host, owner, repo }: PullRef,
-): string {
-  return join(cacheDir, kind, ...[host.replace(':', '_'), owner, repo].map((part) => part.toLowerCase()));
+export function folderOf(cacheDir: string, kind: 'clones' | 'worktrees', ref: PullRef): string {
+  return join(cacheDir, kind, ...folderNamesOf(ref));
 }
 
 /**

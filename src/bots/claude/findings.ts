@@ -1,8 +1,9 @@
+import { groupBy } from '../../core/group-by.js';
 import type { Annotation, Facts, Thread } from '../../core/pull/facts.js';
 import { placeOf } from '../../core/pull/finding.js';
 import type { HiddenRemark, Remark } from '../../core/pull/reviewers/review-bot.js';
 import type { Severity } from '../../core/settings.js';
-import { byCommit, groupBy } from '../parsing/groups.js';
+import { byCommit } from '../parsing/groups.js';
 import { postedByRun, remarkOf, missedFindings, type BodyEntry } from '../parsing/remarks.js';
 import { newestRun } from '../parsing/signs.js';
 import { account, ownsRun, findingCountOf } from './identity.js';

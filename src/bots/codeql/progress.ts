@@ -1,8 +1,8 @@
+import { groupBy } from '../../core/group-by.js';
 import type { CheckRun, Facts } from '../../core/pull/facts.js';
 import type { Progress } from '../../core/pull/reviewers/review-bot.js';
 import type { Waits } from '../../core/settings.js';
 import { obstacleInCheck } from '../parsing/check-text.js';
-import { groupBy } from '../parsing/groups.js';
 import { countIn } from '../parsing/remarks.js';
 import {
   inconclusive,

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/group-by.js';
 import type { Thread } from '../../core/pull/facts.js';
 
 /** Looks up the threads that were opened on a commit. */
@@ -6,16 +7,4 @@ export type ThreadsOn = (commit: string | null) => Thread[];
 export function byCommit(threads: Thread[]): ThreadsOn {
   const groups = groupBy(threads, ({ comments: [first] }) => first.commit);
   return (commit) => groups.get(commit) ?? [];
-}
-
-/** This stands in for `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }

@@ -39,11 +39,16 @@ export function realFailures(state: CiState): Check[] {
   );
 }
 
+/** Identifies a failure by what the check said, or else by this attempt of the check. */
+export function failureKey({ key }: Check, head: HeadState | null): string {
+  const diagnosis = head?.diagnoses[key];
+  return (diagnosis?.kind === 'real' ? diagnosis.evidence : undefined) ?? key;
+}
+
 /** Returns what the agent said when it saw this very failure and changed nothing. */
-export function earlierAnswer({ key }: Check, { head, ledger }: CiState): string | undefined {
-  const diagnosis = head.diagnoses[key];
-  const evidence = diagnosis?.kind === 'real' ? diagnosis.evidence : undefined;
-  return ledger.possibleFlakes.find((flake) => flake.evidence === (evidence ?? key))?.answer;
+export function earlierAnswer(check: Check, { head, ledger }: CiState): string | undefined {
+  const key = failureKey(check, head);
+  return ledger.possibleFlakes.find(({ evidence }) => evidence === key)?.answer;
 }
 
 function isPossibleFlake(check: Check, state: CiState): boolean {

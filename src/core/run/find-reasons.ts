@@ -10,8 +10,7 @@ import { hasRoomTo } from './size-limits.js';
 import {
   gateVerdict,
   hasNoVerdict,
-  isOverruledByPerson,
-  isReadyForGate,
+  isGateDeadlocked,
   reopenedThreads,
   type RuleInput,
 } from './rule-input.js';
@@ -99,6 +98,5 @@ function aboutGate(input: RuleInput): Reason[] {
   const verdict = input.settings.gate ? gateVerdict(input) : undefined;
   if (verdict?.verdict === 'human')
     return [{ kind: 'gate_asks_for_person', explanation: verdict.reason ?? '' }];
-  const isDeadlocked = verdict?.verdict === 'rework' && isReadyForGate(input) && !isOverruledByPerson(input);
-  return isDeadlocked ? [{ kind: 'gate_deadlocked', verdictKey: verdict.key }] : [];
+  return verdict && isGateDeadlocked(input) ? [{ kind: 'gate_deadlocked', verdictKey: verdict.key }] : [];
 }

@@ -124,3 +124,8 @@ export function isOverruledByPerson({ entries, head }: RuleInput): boolean {
   );
   return issues.length > 0 && issues.every(({ outcome }) => outcome?.isFinal);
 }
+
+/** Whether the review gate asked for changes, the round made none, and no person has settled its findings. */
+export function isGateDeadlocked(input: RuleInput): boolean {
+  return gateVerdict(input)?.verdict === 'rework' && isReadyForGate(input) && !isOverruledByPerson(input);
+}

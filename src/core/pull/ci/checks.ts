@@ -95,13 +95,3 @@ export function missingRow(name: string, doubt?: string): CheckRow {
 export function checkOfRow({ workflowRun: _workflowRun, exclusion: _exclusion, ...check }: CheckRow): Check {
   return check;
 }
-
-export function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}

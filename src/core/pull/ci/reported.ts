@@ -1,10 +1,10 @@
 // Lists all that has reported on a commit, and marks what is not CI or has been replaced.
+import { groupBy } from '../../group-by.js';
 import type { CheckRun, CommitStatus, Facts, WorkflowRun } from '../facts.js';
 import {
   type CheckFacts,
   type CheckRow,
   type Exclusion,
-  groupBy,
   isJob,
   OWN_STATUS,
   rowOfCheckRun,

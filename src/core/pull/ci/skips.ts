@@ -1,6 +1,7 @@
 // Most skipped jobs are meant to be skipped, as by a path filter. This file finds those that may hide untested code.
+import { groupBy } from '../../group-by.js';
 import type { Pull } from '../facts.js';
-import { type CheckRow, groupBy } from './checks.js';
+import type { CheckRow } from './checks.js';
 import { dependsOn, fileOf, isNamedAfter, needs, skipsOnlyDrafts } from './jobs.js';
 import type { WorkflowFile } from './workflow-file.js';
 

@@ -1,5 +1,6 @@
 // A workflow can run several times on one commit, as when a label is added. This file decides which results stand.
-import { type CheckRow, groupBy } from './checks.js';
+import { groupBy } from '../../group-by.js';
+import type { CheckRow } from './checks.js';
 import { dependsOn, fileOf, isNamedAfter } from './jobs.js';
 import type { WorkflowFile } from './workflow-file.js';
 

@@ -1,6 +1,7 @@
 // The table of checks has a row for everything that has reported on the head or is expected to, and whether it counts.
+import { groupBy } from '../../group-by.js';
 import type { CheckRun, CommitStatus, Facts } from '../facts.js';
-import { type CheckFacts, type CheckRow, groupBy, OWN_STATUS } from './checks.js';
+import { type CheckFacts, type CheckRow, OWN_STATUS } from './checks.js';
 import { type CheckSettings, ignoreMatcher, markOptional } from './chosen.js';
 import { type ExpectedCi, missingRows } from './expected.js';
 import { fileOf, isNamedAfter, jobsBehind } from './jobs.js';

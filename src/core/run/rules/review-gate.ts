@@ -11,6 +11,7 @@ import { shortSha } from '../../words.js';
 import { budgetLeft } from '../ledger.js';
 import {
   gateVerdict,
+  isGateDeadlocked,
   isOverruledByPerson,
   isReadyForGate,
   isStoppedByLimit,
@@ -80,6 +81,5 @@ export function labelVerdict(input: RuleInput): Step | null {
 function wantedLabel(input: RuleInput): GateVerdict['verdict'] | null {
   const verdict = gateVerdict(input)?.verdict ?? null;
   if (verdict === 'approved') return verdict;
-  const isDeadlocked = verdict === 'rework' && isReadyForGate(input) && !isOverruledByPerson(input);
-  return isDeadlocked || isStoppedByLimit(input) ? 'human' : verdict;
+  return isGateDeadlocked(input) || isStoppedByLimit(input) ? 'human' : verdict;
 }

@@ -12,6 +12,7 @@ import {
   unchangedEntries,
 } from '../entries.js';
 import { routeByTier, withPersonsTier } from '../assessments.js';
+import { failureKey } from '../ci-state.js';
 import { addRemark, type Entry, type Ledger } from '../ledger.js';
 import { notePushed } from '../pushed.js';
 import { failureSentence } from '../texts/command-failure.js';
@@ -79,10 +80,7 @@ function notePossibleFlake(
   unfixed: FixResult['unfixed'],
 ): void {
   const answer = oneLine(Object.values(unfixed).join(' '), LONGEST_ANSWER);
-  const flakes = checks.map(({ key }) => {
-    const diagnosis = ledger.head?.diagnoses[key];
-    return { evidence: (diagnosis?.kind === 'real' ? diagnosis.evidence : undefined) ?? key, answer };
-  });
+  const flakes = checks.map((check) => ({ evidence: failureKey(check, ledger.head), answer }));
   ledger.possibleFlakes = [...flakes, ...ledger.possibleFlakes].slice(
     0,
     Math.max(flakes.length, KEPT_FLAKES),
